@@ -1,0 +1,1 @@
+"""Hands `import airflow` to airflow-lite."""

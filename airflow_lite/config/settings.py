@@ -1,0 +1,272 @@
+"""Every setting, declared once. airflow.cfg.example is generated from this file."""
+
+import os
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from airflow_lite.config.option import (
+    Option,
+    boolean,
+    expanded,
+    folder,
+    one_of,
+    optional,
+    seconds,
+    time_zone,
+    whole_number,
+    words,
+)
+from airflow_lite.config.source import Source
+
+
+class Settings:
+    def __init__(self, environment: Mapping[str, str] = os.environ) -> None:
+        self.home = folder(environment.get("AIRFLOW_HOME") or "~/airflow")
+        config_file = folder(environment.get("AIRFLOW_CONFIG") or str(self.home / "airflow.cfg"))
+        self.source = Source(config_file, environment)
+
+    @classmethod
+    def options(cls) -> list[Option[Any]]:
+        return [option for option in vars(cls).values() if isinstance(option, Option)]
+
+    @property
+    def run_folder(self) -> Path:
+        """Holds what the processes of this machine share: locks, doorbells and bytecode."""
+        return self.home / "run"
+
+    @property
+    def import_folders(self) -> list[Path]:
+        """Where DAG files find the user's own modules."""
+        return [self.dags_folder, self.home / "config", self.plugins_folder]
+
+    dags_folder = Option("core.dags_folder", folder, "{AIRFLOW_HOME}/dags", "Where DAG files are.")
+    plugins_folder = Option(
+        "core.plugins_folder", folder, "{AIRFLOW_HOME}/plugins", "Where plugins are."
+    )
+    executor = Option(
+        "core.executor",
+        str,
+        "LocalExecutor",
+        "LocalExecutor, SequentialExecutor, or the dotted path of your own executor class.",
+    )
+    parallelism = Option(
+        "core.parallelism", whole_number, "32", "Most tasks running at once. 0 is no limit."
+    )
+    max_active_tasks_per_dag = Option(
+        "core.max_active_tasks_per_dag core.dag_concurrency",
+        whole_number,
+        "16",
+        "Most tasks of one DAG running at once, unless the DAG says otherwise.",
+    )
+    max_active_runs_per_dag = Option(
+        "core.max_active_runs_per_dag",
+        whole_number,
+        "16",
+        "Most runs of one DAG under way at once, unless the DAG says otherwise.",
+    )
+    max_consecutive_failed_dag_runs_per_dag = Option(
+        "core.max_consecutive_failed_dag_runs_per_dag",
+        whole_number,
+        "0",
+        "Pause a DAG after this many failed runs in a row. 0 never does.",
+    )
+    default_pool_task_slot_count = Option(
+        "core.default_pool_task_slot_count core.non_pooled_task_slot_count",
+        whole_number,
+        "128",
+        "The slots that default_pool is made with. Change them later with `pools set`.",
+    )
+    dags_are_paused_at_creation = Option(
+        "core.dags_are_paused_at_creation", boolean, "True", "Whether a new DAG starts paused."
+    )
+    default_timezone = Option(
+        "core.default_timezone",
+        time_zone,
+        "utc",
+        "The zone of dates that name none: utc, system (this server's own) or an IANA name.",
+    )
+    dag_defaults = Option(
+        "core.dag_defaults",
+        one_of("auto", "airflow2", "airflow3"),
+        "auto",
+        "Whose defaults DAGs get. auto gives Airflow 3's to DAGs built from airflow.sdk, and "
+        "Airflow 2's to the rest; airflow2 and airflow3 apply to all.",
+    )
+    fernet_key = Option(
+        "core.fernet_key",
+        words,
+        "",
+        "Encrypts Variables and Connections. Of several keys, separated by commas, the first "
+        "encrypts. Empty uses the key in the keys folder.",
+        is_secret=True,
+    )
+    dagbag_import_timeout = Option(
+        "core.dagbag_import_timeout",
+        seconds,
+        "30",
+        "Seconds that loading one DAG file may take. 0 is no limit.",
+    )
+    dag_discovery_safe_mode = Option(
+        "core.dag_discovery_safe_mode",
+        boolean,
+        "True",
+        "Load only the files that contain the word airflow and the word dag or asset.",
+    )
+    dag_ignore_file_syntax = Option(
+        "core.dag_ignore_file_syntax",
+        one_of("regexp", "glob"),
+        "regexp",
+        "How the lines of .airflowignore are read: regexp or glob.",
+    )
+    dag_run_conf_overrides_params = Option(
+        "core.dag_run_conf_overrides_params", boolean, "True", "Whether a run's conf sets params."
+    )
+    default_task_retries = Option(
+        "core.default_task_retries", whole_number, "0", "Retries of a task that names none."
+    )
+    default_task_retry_delay = Option(
+        "core.default_task_retry_delay", seconds, "300", "Seconds between tries, by default."
+    )
+    max_task_retry_delay = Option(
+        "core.max_task_retry_delay", seconds, "86400", "Seconds at which backoff stops growing."
+    )
+    default_task_execution_timeout = Option(
+        "core.default_task_execution_timeout",
+        seconds,
+        "0",
+        "Seconds that a task may run, unless it says otherwise. 0 is no limit.",
+    )
+    default_task_weight_rule = Option(
+        "core.default_task_weight_rule",
+        one_of("downstream", "upstream", "absolute"),
+        "downstream",
+        "How priority weights add up: downstream, upstream or absolute.",
+    )
+    killed_task_cleanup_time = Option(
+        "core.killed_task_cleanup_time",
+        seconds,
+        "60",
+        "Seconds between asking a task to stop and killing it.",
+    )
+    callback_timeout = Option(
+        "core.callback_timeout", seconds, "600", "Seconds that callbacks and alerts may take."
+    )
+    max_map_length = Option(
+        "core.max_map_length",
+        whole_number,
+        "1024",
+        "Longest result that a task can be mapped over.",
+    )
+    max_templated_field_length = Option(
+        "core.max_templated_field_length",
+        whole_number,
+        "4096",
+        "Characters of each rendered field that are kept for display.",
+    )
+    sensitive_var_conn_names = Option(
+        "core.sensitive_var_conn_names admin.sensitive_variable_fields",
+        words,
+        "",
+        "More words, separated by commas, that mark a Variable or a field as secret.",
+    )
+
+    sql_alchemy_conn = Option(
+        "database.sql_alchemy_conn core.sql_alchemy_conn",
+        expanded,
+        "sqlite:///{AIRFLOW_HOME}/airflow.db",
+        "The URL of the metadata database.",
+        is_secret=True,
+    )
+
+    base_log_folder = Option(
+        "logging.base_log_folder core.base_log_folder",
+        folder,
+        "{AIRFLOW_HOME}/logs",
+        "Where task logs are written.",
+    )
+    log_filename_template = Option(
+        "logging.log_filename_template core.log_filename_template",
+        str,
+        "dag_id={{ ti.dag_id }}/run_id={{ ti.run_id }}/task_id={{ ti.task_id }}/"
+        "{% if ti.map_index >= 0 %}map_index={{ ti.map_index }}/{% endif %}"
+        "attempt={{ try_number }}.log",
+        "The log file of a try, in Jinja or with {fields}. Airflow 1.10's layout is "
+        "{dag_id}/{task_id}/{execution_date}/{try_number}.log",
+    )
+    logging_level = Option(
+        "logging.logging_level core.logging_level",
+        one_of("debug", "info", "warning", "warn", "error", "critical"),
+        "INFO",
+        "The least severe messages that are logged.",
+    )
+    log_format = Option(
+        "logging.log_format core.log_format",
+        str,
+        "[%(asctime)s] {%(filename)s:%(lineno)d} %(levelname)s - %(message)s",
+        "The form of a line in a task's log.",
+    )
+
+    catchup_by_default = Option(
+        "scheduler.catchup_by_default",
+        lambda text: boolean(text) if text else None,
+        "",
+        "catchup for DAGs that do not set it. Empty is True for Airflow 2, False for Airflow 3.",
+    )
+    create_cron_data_intervals = Option(
+        "scheduler.create_cron_data_intervals",
+        lambda text: boolean(text) if text else None,
+        "",
+        "Whether a cron run covers the interval before it starts. Empty is True for Airflow 2, "
+        "False for Airflow 3.",
+    )
+    min_file_process_interval = Option(
+        "scheduler.min_file_process_interval dag_processor.min_file_process_interval",
+        seconds,
+        "30",
+        "Seconds after which an unchanged file is parsed again. Edits are noticed at once.",
+    )
+    dag_dir_list_interval = Option(
+        "scheduler.dag_dir_list_interval dag_processor.refresh_interval",
+        seconds,
+        "30",
+        "Seconds between looks for changes that the file system did not report, as on NFS.",
+    )
+    parsing_processes = Option(
+        "scheduler.parsing_processes scheduler.max_threads dag_processor.parsing_processes",
+        whole_number,
+        "2",
+        "Files parsed at once. A file that is slow gives up its place.",
+    )
+    allowed_run_id_pattern = Option(
+        "scheduler.allowed_run_id_pattern",
+        str,
+        "^[A-Za-z0-9_.~:+-]+$",
+        "The regular expression that the id of a triggered run must match.",
+    )
+
+    default_owner = Option("operators.default_owner", str, "airflow", "The owner of a task.")
+    default_queue = Option(
+        "operators.default_queue celery.default_queue", str, "default", "The queue of a task."
+    )
+
+    base_url = Option(
+        "webserver.base_url api.base_url",
+        lambda text: text.rstrip("/"),
+        "http://localhost:8080",
+        "The address of the web interface, for links in emails.",
+    )
+    secret_key = Option(
+        "webserver.secret_key api.secret_key",
+        optional,
+        "",
+        "Signs session cookies. Empty uses the key in the keys folder.",
+        is_secret=True,
+    )
+
+
+@cache
+def current_settings() -> Settings:
+    """The settings of this process, for code that DAG files call and so cannot be handed them."""
+    return Settings()

@@ -1,0 +1,58 @@
+"""Where the text of a setting comes from: the environment, then airflow.cfg."""
+
+import configparser
+from collections.abc import Mapping
+from pathlib import Path
+
+from airflow_lite.core.errors import UserError
+
+_COMMAND_SECONDS = 60
+
+
+def variable_name(section: str, key: str) -> str:
+    return f"AIRFLOW__{section.replace('.', '_')}__{key}".upper()
+
+
+class Source:
+    def __init__(self, path: Path, environment: Mapping[str, str]) -> None:
+        self.path = path
+        self.environment = environment
+        self.sections = _read(path)
+
+    def from_environment(self, section: str, key: str) -> str | None:
+        return self.environment.get(variable_name(section, key))
+
+    def from_file(self, section: str, key: str) -> str | None:
+        return self.sections.get(section.lower(), {}).get(key.lower())
+
+
+def output_of(command: str, setting: str) -> str:
+    """Run the command of a `..._cmd` setting, which keeps a secret out of the file."""
+    import shlex
+    import subprocess
+
+    try:
+        done = subprocess.run(
+            shlex.split(command), capture_output=True, text=True, timeout=_COMMAND_SECONDS
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise UserError(f"The command in {setting}_cmd could not be run: {error}") from None
+    if done.returncode:
+        raise UserError(f"The command in {setting}_cmd failed: {done.stderr.strip()}")
+    return done.stdout.strip()
+
+
+def _read(path: Path) -> dict[str, dict[str, str]]:
+    parser = configparser.ConfigParser(interpolation=None, strict=False)
+    try:
+        parser.read(path, encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except configparser.Error as error:
+        raise UserError(f"{path} cannot be read: {' '.join(str(error).split())}") from None
+    sections: dict[str, dict[str, str]] = {}
+    for name in parser.sections():
+        # Airflow's files double each percent sign.
+        values = {key: text.replace("%%", "%") for key, text in parser[name].items()}
+        sections.setdefault(name.strip().lower(), {}).update(values)
+    return sections

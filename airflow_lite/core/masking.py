@@ -1,0 +1,76 @@
+"""Keeps secrets out of text that people see."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+from urllib.parse import quote, quote_plus
+
+MASK = "***"
+SENSITIVE_WORDS = frozenset(
+    {
+        "access_key",
+        "access_token",
+        "api_key",
+        "apikey",
+        "authorization",
+        "fernet_key",
+        "keyfile_dict",
+        "passphrase",
+        "passwd",
+        "password",
+        "private_key",
+        "secret",
+        "service_account",
+        "token",
+    }
+)
+_NOT_WORTH_MASKING = frozenset({"", "airflow"})
+
+
+class Masker:
+    """Remembers secret values, and knows which names hold secrets."""
+
+    def __init__(self, more_sensitive_words: Iterable[str] = ()) -> None:
+        self.secrets: set[str] = set()
+        self.on_new_secret: Callable[[str], None] | None = None
+        self._words = SENSITIVE_WORDS | {word.lower() for word in more_sensitive_words}
+        self._pattern: re.Pattern[str] | None = None
+
+    def is_sensitive(self, name: object) -> bool:
+        return isinstance(name, str) and any(word in name.lower() for word in self._words)
+
+    def add(self, value: object, name: str | None = None) -> None:
+        """Remember a secret. With `name`, and inside a dict, only sensitive names count."""
+        if isinstance(value, dict):
+            for key, item in value.items():
+                self.add(item, name if self.is_sensitive(name) else str(key))
+        elif isinstance(value, list | tuple | set):
+            for item in value:
+                self.add(item, name)
+        elif isinstance(value, str) and (name is None or self.is_sensitive(name)):
+            # Secrets are also printed inside URLs and reprs, and a key line by line.
+            lines = [line for line in value.splitlines() if len(line) >= 16]
+            forms = {value, quote(value, safe=""), quote_plus(value), repr(value)[1:-1], *lines}
+            for form in forms - self.secrets - _NOT_WORTH_MASKING:
+                self.secrets.add(form)
+                self._pattern = None
+                if self.on_new_secret:
+                    self.on_new_secret(form)
+
+    def text(self, text: str) -> str:
+        if not self.secrets:
+            return text
+        if self._pattern is None:
+            longest_first = sorted(self.secrets, key=len, reverse=True)
+            self._pattern = re.compile("|".join(map(re.escape, longest_first)))
+        return self._pattern.sub(MASK, text)
+
+    def value(self, value: Any, name: object = None) -> Any:
+        """Return a copy of JSON-like data without secrets, nor anything under a sensitive name."""
+        if value is not None and self.is_sensitive(name):
+            return MASK
+        if isinstance(value, dict):
+            return {key: self.value(item, key) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return [self.value(item) for item in value]
+        return self.text(value) if isinstance(value, str) else value

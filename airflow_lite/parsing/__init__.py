@@ -1,0 +1,1 @@
+"""Keeps the stored DAGs in step with the dags folder."""

@@ -1,0 +1,1 @@
+"""Starting, serving and ending child processes, seen from their parent."""

@@ -1,0 +1,1 @@
+"""What runs inside templates and their children, where user code is loaded."""

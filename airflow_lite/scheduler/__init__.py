@@ -1,0 +1,1 @@
+"""Decides which runs exist and which task instances start."""

@@ -1,0 +1,1 @@
+"""The metadata database: its tables, every query and every state transition."""

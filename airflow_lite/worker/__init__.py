@@ -1,0 +1,1 @@
+"""The supervisor: it claims launches, watches their processes and records results."""
