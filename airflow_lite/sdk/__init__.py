@@ -1,0 +1,1 @@
+"""What DAG authors touch. `compat` gives these modules Airflow's import paths."""

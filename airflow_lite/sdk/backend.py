@@ -1,0 +1,23 @@
+"""The one door from user code to the metadata database."""
+
+from importlib import import_module
+from typing import cast
+
+from airflow_lite.core.requests import Answer, Backend, Request
+
+_backend: Backend | None = None
+
+
+def use_backend(backend: Backend | None) -> Backend | None:
+    """Send all requests to `backend` from now on, and return the previous one."""
+    global _backend
+    previous, _backend = _backend, backend
+    return previous
+
+
+def ask(request: Request[Answer]) -> Answer:
+    """Outside a task's process, as in a script or a test, this opens the database itself."""
+    global _backend
+    if _backend is None:
+        _backend = import_module("airflow_lite.operations.answers").direct_backend()
+    return cast("Answer", _backend(request))

@@ -1,0 +1,126 @@
+"""`airflow.utils.timezone`. A date that names no zone is in `[core] default_timezone`."""
+
+import datetime as dt
+from typing import Any, overload
+
+import pendulum
+from pendulum import DateTime, FixedTimezone, Timezone
+
+from airflow_lite.config.settings import current_settings
+from airflow_lite.core.clock import Zone, utcnow
+
+__all__ = ["UTC", "utc", "utcnow"]
+
+utc = UTC = pendulum.UTC
+
+
+def parse_timezone(name: str | int) -> Timezone | FixedTimezone:
+    return pendulum.timezone(name)
+
+
+def default_timezone() -> Timezone | FixedTimezone:
+    return parse_timezone(current_settings().default_timezone)
+
+
+def local_timezone() -> Timezone | FixedTimezone:
+    return pendulum.local_timezone()
+
+
+def zone_of(zone: str | int | dt.tzinfo) -> Zone:
+    """Return the name of a zone from any library, or its offset if it has no name."""
+    if isinstance(zone, str | int):
+        zone = parse_timezone(zone)
+    name = getattr(zone, "key", None) or getattr(zone, "zone", None)
+    if not name and "zoneinfo/" in (path := getattr(zone, "_filename", "")):  # dateutil's
+        name = path.rpartition("zoneinfo/")[2]
+    if name:
+        return str(name)
+    offset = zone.utcoffset(dt.datetime(2000, 1, 1))
+    return int(offset.total_seconds()) if offset else "UTC"
+
+
+def is_localized(value: dt.datetime) -> bool:
+    return value.utcoffset() is not None
+
+
+def is_naive(value: dt.datetime) -> bool:
+    return value.utcoffset() is None
+
+
+def utc_epoch() -> dt.datetime:
+    return dt.datetime(1970, 1, 1, tzinfo=utc)
+
+
+@overload
+def convert_to_utc(value: None) -> None: ...
+@overload
+def convert_to_utc(value: dt.datetime) -> DateTime: ...
+def convert_to_utc(value: dt.datetime | None) -> DateTime | None:
+    if value is None or (type(value) is DateTime and value.tzinfo is utc):
+        return value
+    if value.tzinfo is None:
+        value = make_aware(value)
+    # Much cheaper than pendulum's own conversions, and every try makes several.
+    at = value if value.tzinfo is dt.UTC else dt.datetime.astimezone(_plain(value), dt.UTC)
+    return DateTime(at.year, at.month, at.day, at.hour, at.minute, at.second, at.microsecond, utc)
+
+
+def _plain(value: dt.datetime) -> dt.datetime:
+    return dt.datetime.combine(dt.datetime.date(value), dt.datetime.timetz(value))
+
+
+def make_aware(value: Any, timezone: Any = None) -> Any:
+    """Of a wall time that daylight saving repeats, the second is meant."""
+    if value is None:
+        return None
+    if is_localized(value):
+        raise ValueError(f"make_aware needs a date without a time zone, and got {value}.")
+    timezone = timezone or default_timezone()
+    if hasattr(timezone, "localize"):  # pytz
+        return timezone.localize(value)
+    return value.replace(tzinfo=timezone, fold=0 if timezone is utc else 1)
+
+
+def make_naive(value: dt.datetime, timezone: dt.tzinfo | None = None) -> dt.datetime:
+    if is_naive(value):
+        raise ValueError(f"make_naive needs a date with a time zone, and got {value}.")
+    return _plain(value).astimezone(timezone or default_timezone()).replace(tzinfo=None)
+
+
+def datetime(*args: Any, **kwargs: Any) -> dt.datetime:
+    if len(args) < 8:
+        kwargs.setdefault("tzinfo", default_timezone())
+    return dt.datetime(*args, **kwargs)
+
+
+def parse(string: str, timezone: Any = None, *, strict: bool = False) -> Any:
+    return pendulum.parse(string, tz=timezone or default_timezone(), strict=strict)
+
+
+@overload
+def coerce_datetime(v: None, tz: dt.tzinfo | None = None) -> None: ...
+@overload
+def coerce_datetime(v: dt.datetime, tz: dt.tzinfo | None = None) -> DateTime: ...
+def coerce_datetime(v: dt.datetime | None, tz: dt.tzinfo | None = None) -> DateTime | None:
+    """Return an aware pendulum date, keeping the zone that `v` has."""
+    if v is None:
+        return None
+    aware = v if v.tzinfo else make_aware(v, tz)
+    if aware.tzinfo is dt.UTC:
+        return convert_to_utc(aware)
+    return aware if isinstance(aware, DateTime) else pendulum.instance(aware)
+
+
+def from_timestamp(timestamp: float, tz: Any = utc) -> DateTime:
+    return pendulum.from_timestamp(timestamp, local_timezone() if tz == "local" else tz)
+
+
+def as_moment(value: Any, name: str) -> DateTime:
+    """Accept a date as DAG files give it: a datetime, a date or text. Its zone is kept."""
+    if isinstance(value, str):
+        value = parse(value)
+    if isinstance(value, dt.datetime):
+        return coerce_datetime(value)
+    if isinstance(value, dt.date):
+        return coerce_datetime(dt.datetime(value.year, value.month, value.day))
+    raise TypeError(f"{name} must be a datetime, not {value!r}.")
