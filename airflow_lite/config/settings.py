@@ -239,6 +239,18 @@ class Settings:
         "2",
         "Files parsed at once. A file that is slow gives up its place.",
     )
+    task_queued_timeout = Option(
+        "scheduler.task_queued_timeout",
+        seconds,
+        "600",
+        "Seconds after which a queued task that no worker has taken is handed out again.",
+    )
+    zombie_threshold = Option(
+        "scheduler.scheduler_zombie_task_threshold scheduler.task_instance_heartbeat_timeout",
+        seconds,
+        "300",
+        "Seconds of silence after which a process on another machine counts as dead.",
+    )
     allowed_run_id_pattern = Option(
         "scheduler.allowed_run_id_pattern",
         str,

@@ -8,8 +8,12 @@ import msgspec
 from airflow_lite.core.clock import plain_utc
 
 
-class Data(msgspec.Struct, omit_defaults=True, frozen=True):
+class Data(msgspec.Struct, omit_defaults=True):
     """The base of everything that is stored as JSON or sent between processes."""
+
+
+class Value(msgspec.Struct, omit_defaults=True, frozen=True):
+    """Data that cannot change, and so can be a key or a default."""
 
 
 def _plain(value: Any) -> Any:

@@ -3,11 +3,12 @@
 from datetime import datetime
 from typing import Any
 
-from airflow_lite.core.codec import Data
+from airflow_lite.core.codec import Data, Value
+from airflow_lite.core.schedules import Interval
 from airflow_lite.core.states import RunState, RunType, TaskState
 
 
-class RunOptions(Data):
+class RunOptions(Value, frozen=True):
     """How a backfill, or running one task by hand, departs from an ordinary run."""
 
     only_tasks: tuple[str, ...] | None = None
@@ -40,7 +41,7 @@ class RunRecord(Data, kw_only=True):
     """The version of the DAG that the run last ran with."""
 
 
-class InstanceKey(Data):
+class InstanceKey(Value, frozen=True):
     dag_id: str
     run_id: str
     task_id: str
@@ -125,3 +126,16 @@ class DagRecord(Data, kw_only=True):
     """The latest interval that the schedule has dealt with."""
     next_dagrun: datetime | None = None
     next_dagrun_create_after: datetime | None = None
+
+    @property
+    def last_interval(self) -> Interval | None:
+        start, end = self.last_interval_start, self.last_interval_end
+        return Interval(start, end) if start and end else None
+
+    def holds(self, options: RunOptions) -> str | None:
+        """Return why a run with these options may start no task now, or None if it may."""
+        if not self.is_active:
+            return f"The DAG is no longer defined in {self.fileloc}."
+        if self.has_import_errors:
+            return f"The DAG's file, {self.fileloc}, cannot be loaded."
+        return "The DAG is paused." if self.is_paused and not options.ignore_pause else None

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
 from airflow_lite.core.clock import Zone
-from airflow_lite.core.codec import Data
+from airflow_lite.core.codec import Value
 
 if TYPE_CHECKING:
     from airflow_lite.core.cron import CronTicks
@@ -13,12 +13,12 @@ if TYPE_CHECKING:
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
-class Interval(Data):
+class Interval(Value, frozen=True):
     start: datetime
     end: datetime
 
 
-class Slot(Data):
+class Slot(Value, frozen=True):
     """One run that a schedule asks for. Its logical date is the start of its interval."""
 
     interval: Interval
@@ -29,7 +29,7 @@ class Slot(Data):
         return cls(Interval(start, end), end)
 
 
-class Window(Data):
+class Window(Value, frozen=True):
     """The logical dates that a DAG allows, both ends included."""
 
     earliest: datetime | None = None
@@ -37,7 +37,7 @@ class Window(Data):
     catchup: bool = True
 
 
-class Cron(Data, tag=True):
+class Cron(Value, frozen=True, tag=True):
     expression: str
     zone: Zone = "UTC"
 
@@ -63,7 +63,7 @@ class Cron(Data, tag=True):
         return self.at_or_before(now)
 
 
-class Delta(Data, tag=True):
+class Delta(Value, frozen=True, tag=True):
     """A `timedelta`, or a `relativedelta` by its keyword arguments. Any moment can be a tick."""
 
     seconds: float = 0
@@ -99,7 +99,7 @@ class Delta(Data, tag=True):
 Cadence = Cron | Delta
 
 
-class Unscheduled(Data, tag=True):
+class Unscheduled(Value, frozen=True, tag=True):
     """Runs only when triggered. The base of all schedules."""
 
     def next_slot(self, last: Interval | None, window: Window, now: datetime) -> Slot | None:
@@ -122,13 +122,13 @@ class Unscheduled(Data, tag=True):
         return None
 
 
-class Once(Unscheduled):
+class Once(Unscheduled, frozen=True):
     def _following(self, last: Interval | None, window: Window, now: datetime) -> Slot | None:
         start = window.earliest or now
         return None if last else Slot.covering(start, start)
 
 
-class Continuous(Unscheduled):
+class Continuous(Unscheduled, frozen=True):
     """Each run starts when the one before has ended; `max_active_runs` is 1."""
 
     def _following(self, last: Interval | None, window: Window, now: datetime) -> Slot | None:
@@ -138,7 +138,7 @@ class Continuous(Unscheduled):
         return Slot.covering(start, max(now, start + timedelta(microseconds=1)))
 
 
-class Intervals(Unscheduled):
+class Intervals(Unscheduled, frozen=True):
     """A run covers the time from one tick to the next, and starts when that has passed."""
 
     cadence: Cadence
@@ -160,7 +160,7 @@ class Intervals(Unscheduled):
         return Slot.covering(max(starts), self.cadence.after(max(starts))) if starts else None
 
 
-class Ticks(Unscheduled):
+class Ticks(Unscheduled, frozen=True):
     """A run starts at each tick of any cadence, and covers the `span` before it."""
 
     cadences: tuple[Cadence, ...]
@@ -192,7 +192,7 @@ class Ticks(Unscheduled):
         return max([*ticks, latest])
 
 
-class Listed(Unscheduled):
+class Listed(Unscheduled, frozen=True):
     """Runs that were worked out when the file was parsed, by a timetable that is user code."""
 
     upcoming: tuple[Slot, ...] = ()
@@ -205,7 +205,7 @@ class Listed(Unscheduled):
         return next(later, None)
 
 
-class Events(Unscheduled):
+class Events(Unscheduled, frozen=True):
     """A run at each of some given moments."""
 
     moments: tuple[datetime, ...]

@@ -7,14 +7,14 @@ from datetime import datetime, timedelta
 from typing import Any, Literal
 
 from airflow_lite.core.clock import Zone
-from airflow_lite.core.codec import Data
+from airflow_lite.core.codec import Data, Value
 from airflow_lite.core.schedules import Schedule, Unscheduled, Window
 
 DEFAULT_POOL = "default_pool"
 RETURN_KEY = "return_value"
 
 
-class Length(Data):
+class Length(Value, frozen=True):
     """How many instances a mapped task has, as a formula over its inputs.
 
     `literal` is `count`. `output` is the length of what the task `task_id` returned or, if that
@@ -33,7 +33,7 @@ class Length(Data):
             yield from part.sources()
 
 
-class DatasetCondition(Data):
+class DatasetCondition(Value, frozen=True):
     """Which updates start a run: one dataset, or all or any of several conditions."""
 
     kind: Literal["dataset", "all", "any"]
@@ -50,7 +50,7 @@ class DatasetCondition(Data):
         return (all if self.kind == "all" else any)(part.is_met(updated) for part in self.of)
 
 
-class DagLink(Data):
+class DagLink(Value, frozen=True):
     """How a task ties its DAG to another. A recursive clear follows `subdag` and `marker`."""
 
     kind: Literal["triggers", "waits_for", "marker", "subdag"]

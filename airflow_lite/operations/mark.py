@@ -1,0 +1,79 @@
+"""Sets the state of task instances or of a run by hand. A task that is running is stopped."""
+
+from datetime import datetime
+
+from airflow_lite.core.errors import UserError
+from airflow_lite.core.records import InstanceRecord, RunRecord
+from airflow_lite.core.states import FAILED, FINISHED, RunState, TaskState
+from airflow_lite.operations.clear import by_dag, clear_instances, record_action, reopen_runs
+from airflow_lite.operations.selection import Selection, select_instances
+from airflow_lite.store import audit, changes, instances, interventions, runs
+from airflow_lite.store.database import Db, Store
+
+MARKABLE = (TaskState.SUCCESS, TaskState.FAILED, TaskState.SKIPPED)
+
+
+def mark(store: Store, targets: list[InstanceRecord], state: TaskState, *, by: str) -> None:
+    """Mark what `select_instances` returned. What a failure had blocked gets its turn."""
+    if state not in MARKABLE:
+        raise UserError(f"A task can be marked {', '.join(MARKABLE)}, but not {state}.")
+    now = store.clock()
+    with store.intervening() as db:
+        interventions.mark(db, [instance.id for instance in targets], state, now)
+        if state is not TaskState.FAILED:
+            clear_instances(db, blocked_downstream(db, targets), now)
+        reopen_runs(db, targets, now)
+        record_action(db, f"mark_{state}", targets, by, now)
+
+
+def blocked_downstream(db: Db, targets: list[InstanceRecord]) -> list[InstanceRecord]:
+    """Return the failures below the targets, which marking them successful clears."""
+    marked, found = {instance.id for instance in targets}, []
+    for dag_id, in_dag in by_dag(targets).items():
+        task_ids = {instance.task_id for instance in in_dag}
+        run_ids = {instance.run_id for instance in in_dag}
+        below = Selection(
+            dag_id=dag_id, task_ids=task_ids, run_ids=run_ids, downstream=True, states=FAILED
+        )
+        found += [
+            instance
+            for instance in select_instances(db, below)
+            if instance.id not in marked and instance.task_id not in task_ids
+        ]
+    return found
+
+
+def run_marks(db: Db, run: RunRecord, state: RunState) -> list[tuple[InstanceRecord, TaskState]]:
+    """Return the instances that marking a run changes, each with its new state."""
+    found = instances.in_runs(db, [run.id])
+    if state is RunState.SUCCESS:
+        left_alone = (TaskState.SUCCESS, TaskState.REMOVED)
+        return [(i, TaskState.SUCCESS) for i in found if i.state not in left_alone]
+    if state is RunState.FAILED:
+        not_begun = (None, TaskState.SCHEDULED)
+        return [
+            (i, TaskState.SKIPPED if i.state in not_begun else TaskState.FAILED)
+            for i in found
+            if i.state not in FINISHED
+        ]
+    return []
+
+
+def mark_run(store: Store, dag_id: str, run_id: str, state: RunState, *, by: str) -> None:
+    """End a run or, with queued, have the scheduler pick up the tasks that its DAG has gained."""
+    now = store.clock()
+    with store.intervening() as db:
+        run = runs.get(db, dag_id, run_id)
+        if state in (RunState.SUCCESS, RunState.FAILED):
+            _end_run(db, run, state, now)
+        else:
+            runs.reopen(db, run, now)
+        audit.record(db, f"dagrun_{state}", by, now, dag_id=dag_id, run_id=run_id)
+
+
+def _end_run(db: Db, run: RunRecord, state: RunState, now: datetime) -> None:
+    marks = run_marks(db, run, state)
+    for task_state in MARKABLE:
+        interventions.mark(db, [i.id for i, to in marks if to is task_state], task_state, now)
+    runs.move(db, run, state, now)
+    changes.note(db, run.dag_id, run.id)

@@ -1,0 +1,111 @@
+"""The one door to the database, and its three kinds of transaction."""
+
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from sqlalchemy import Connection, select
+from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
+
+from airflow_lite.config.settings import Settings
+from airflow_lite.core.clock import Clock, utcnow
+from airflow_lite.store import doorbell, schema, tables
+from airflow_lite.store.cipher import Cipher
+from airflow_lite.store.engine import database_url, open_engine, sqlite_file
+
+Db = Connection
+Row = Any
+"""A result row, read by column name. SQLAlchemy 2.0 and 2.1 type theirs differently."""
+Unavailable = (OperationalError, InterfaceError)
+"""What a database that is down, busy or full raises. Trying again later can succeed."""
+
+_LOCK_PLANNING = select(tables.leader.c.job_id).with_for_update()
+
+
+class NotLeading(Exception):
+    """Another scheduler has taken over, so this one may write nothing."""
+
+
+class Store:
+    def __init__(self, settings: Settings, clock: Clock = utcnow) -> None:
+        self.settings, self.clock = settings, clock
+        self.url = database_url(settings.sql_alchemy_conn)
+        self.engine = open_engine(self.url)
+        self.cipher = Cipher(settings)
+        file = sqlite_file(self.url)
+        self._turnstile = f"{file}-lock" if file else None
+
+    @classmethod
+    def open(cls, settings: Settings, *, create: bool = False) -> "Store":
+        """Return a store whose schema is current. `create` makes a missing SQLite database."""
+        store = cls(settings)
+        file = sqlite_file(store.url)
+        if create and file and not file.exists():
+            store.migrate()
+        schema.require_current(store.engine)
+        return store
+
+    def migrate(self) -> None:
+        """Make the database, or bring its schema up to date."""
+        schema.prepare(self.engine)
+        with self.writing() as db:
+            schema.upgrade(db, self.settings)
+
+    def close(self) -> None:
+        """Close every connection, as is needed before a fork. The store stays usable."""
+        self.engine.dispose()
+
+    def reading(self) -> Db:
+        return self.engine.connect()
+
+    @contextmanager
+    def writing(self) -> Iterator[Db]:
+        """A transaction whose updates each name the state that they expect."""
+        with self._turn(), self.engine.begin() as db:
+            if self._turnstile:
+                db.connection.driver_connection.execute("BEGIN IMMEDIATE")  # type: ignore[union-attr]
+            yield db
+
+    @contextmanager
+    def planning(self, as_leader: int | None = None) -> Iterator[Db]:
+        """A transaction that decides what runs. Only one is open at a time, on any database.
+
+        So a clear never interleaves with a scheduler's step, and two schedulers never give away
+        the same slot.
+        """
+        with self.writing() as db:
+            leader = db.execute(_LOCK_PLANNING).scalar()
+            if as_leader is not None and leader != as_leader:
+                raise NotLeading
+            yield db
+
+    @contextmanager
+    def intervening(self) -> Iterator[Db]:
+        """Planning from outside the scheduler. The processes that it concerns are woken."""
+        with self.planning() as db:
+            yield db
+        self.ring()
+
+    def ring(self, role: str = "") -> None:
+        doorbell.ring(self.settings.run_folder, role)
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        # SQLite's writers poll for its lock with growing sleeps. This wakes the next one at once.
+        if self._turnstile is None:
+            yield
+            return
+        descriptor = os.open(self._turnstile, os.O_RDONLY | os.O_CREAT, 0o600)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            yield
+        finally:
+            fcntl.flock(descriptor, fcntl.LOCK_UN)
+            os.close(descriptor)
+
+
+def cause_of(error: DBAPIError) -> str:
+    """Return the driver's own message, on one line."""
+    return " ".join(str(error.orig).split())

@@ -1,0 +1,154 @@
+"""The life of a launch, from queued to over. Every step names the launch's token."""
+
+import os
+from collections.abc import Callable, Collection, Iterable, Mapping
+from datetime import datetime
+from typing import Any
+
+import msgspec
+from sqlalchemy import bindparam, select, update
+
+from airflow_lite.core.admission import Demand
+from airflow_lite.core.launch import Launch
+from airflow_lite.core.records import InstanceRecord, RunRecord
+from airflow_lite.core.states import RunState, TaskState
+from airflow_lite.store import changes, deferrals, instances, runs, xcoms
+from airflow_lite.store.cipher import Cipher
+from airflow_lite.store.database import Db, Row
+from airflow_lite.store.instances import ti
+from airflow_lite.store.jobs import Job
+from airflow_lite.store.tables import dag, dag_run, job, task_instance
+
+_IS_LAUNCHED = ti.token.is_not(None)
+_DEMANDS = select(ti.dag_id, ti.dag_run_id, ti.task_id, ti.pool, ti.pool_slots).where(_IS_LAUNCHED)
+_LAUNCHES = (
+    select(
+        *instances.COLUMNS,
+        *(column.label(f"run_{column.name}_") for column in runs.COLUMNS),
+        dag.c.fileloc,
+        ti.token,
+        ti.log_path,
+        ti.first_start_date,
+        ti.resumptions,
+        ti.deferral,
+    )
+    .join_from(task_instance, dag_run)
+    .join(dag, dag.c.dag_id == ti.dag_id)
+    .where(ti.token.in_(bindparam("tokens", expanding=True)))
+    .with_for_update(of=task_instance)
+)
+_BY_TOKEN = update(task_instance).where(ti.token == bindparam("launch"))
+_OWNER_IS_GONE = ~select(job).where(job.c.id == ti.job_id, job.c.state == RunState.RUNNING).exists()
+
+
+def new_token() -> str:
+    return os.urandom(16).hex()
+
+
+def demands(db: Db) -> list[Demand]:
+    """Return what all launches take now, whoever started them."""
+    return [Demand(*row) for row in db.execute(_DEMANDS)]
+
+
+def claim(
+    db: Db,
+    tokens: Collection[str],
+    owner: Job,
+    log_path_of: Callable[[Launch], str],
+    cipher: Cipher,
+    now: datetime,
+) -> list[Launch]:
+    """Make the launches that are still queued `running`. Each is claimed at most once."""
+    rows = db.execute(_LAUNCHES, {"tokens": list(tokens)}).all()
+    claimed, updates = [], []
+    for row in (row for row in rows if row.state is TaskState.QUEUED):
+        launch = _launch(row, cipher)
+        values: dict[str, Any] = {
+            "state": TaskState.RUNNING,
+            "try_number": row.try_number + (not row.resumptions),
+            "start_date": row.start_date if row.resumptions else now,
+            "end_date": None,
+            "duration": None,
+            "hostname": owner.hostname,
+            "job_id": owner.id,
+            "pid": None,
+        }
+        launch.instance = msgspec.structs.replace(launch.instance, **values)
+        launch.first_start_date = row.first_start_date or now
+        launch.log_path = log_path_of(launch)
+        values |= {"first_start_date": launch.first_start_date, "log_path": launch.log_path}
+        updates.append({"launch": row.token, "error": None, **values})
+        claimed.append(launch)
+        if row.try_number and not row.deferral:
+            xcoms.delete_all(db, row.dag_run_id, row.task_id, row.map_index)
+    if updates:
+        db.execute(_BY_TOKEN, updates)
+    return claimed
+
+
+def record_starts(db: Db, starts: Mapping[str, tuple[int | None, dict[str, Any]]]) -> None:
+    """Store each token's process id and rendered fields."""
+    rows = [{"launch": t, "pid": pid, "rendered_fields": f} for t, (pid, f) in starts.items()]
+    if rows:
+        db.execute(_BY_TOKEN, rows)
+
+
+def still_wanted(db: Db, owner: Job) -> set[str]:
+    """Return the tokens of a supervisor's launches that no one has cleared, marked or deleted."""
+    query = select(ti.token, ti.state).where(_IS_LAUNCHED, ti.job_id == owner.id)
+    return {row.token for row in db.execute(query) if row.state is TaskState.RUNNING}
+
+
+def orphaned(db: Db) -> list[str]:
+    """Return the tokens of claimed launches whose supervisor is dead."""
+    query = select(ti.token, ti.state).where(_IS_LAUNCHED, _OWNER_IS_GONE)
+    return [row.token for row in db.execute(query) if row.state is not TaskState.QUEUED]
+
+
+def adopt(db: Db, owner: Job, cipher: Cipher) -> list[Launch]:
+    """Take over the orphans. Call it while planning, so that only one supervisor does."""
+    if not (tokens := orphaned(db)):
+        return []
+    db.execute(_BY_TOKEN, [{"launch": token, "job_id": owner.id} for token in tokens])
+    return [_launch(row, cipher) for row in db.execute(_LAUNCHES, {"tokens": tokens})]
+
+
+def requeue_lost(db: Db, queued_before: datetime) -> None:
+    """Take back launches that no one has claimed, if their scheduler is dead or they are old.
+
+    The old token is void, so a message that turns up late starts nothing.
+    """
+    is_lost = _OWNER_IS_GONE | (ti.queued_dttm < queued_before)
+    query = select(ti.token, ti.state).where(_IS_LAUNCHED, is_lost)
+    requeue(db, [row.token for row in db.execute(query) if row.state is TaskState.QUEUED])
+
+
+def requeue(db: Db, tokens: Iterable[str]) -> None:
+    for token in tokens:
+        is_it = (ti.token == token) & (ti.state == TaskState.QUEUED)
+        rows = db.execute(select(ti.dag_id, ti.dag_run_id, ti.id).where(is_it)).all()
+        db.execute(update(task_instance).where(is_it).values(state=TaskState.SCHEDULED, token=None))
+        changes.note_all(db, rows)
+
+
+def queued_by(db: Db, owner: Job) -> list[str]:
+    query = select(ti.token, ti.state).where(_IS_LAUNCHED, ti.job_id == owner.id)
+    return [row.token for row in db.execute(query) if row.state is TaskState.QUEUED]
+
+
+def any_in_dag(db: Db, dag_id: str) -> bool:
+    return any(demand.dag_id == dag_id for demand in demands(db))
+
+
+def _launch(row: Row, cipher: Cipher) -> Launch:
+    instance_fields, run_fields = InstanceRecord.__struct_fields__, RunRecord.__struct_fields__
+    return Launch(
+        token=row.token,
+        fileloc=row.fileloc,
+        instance=InstanceRecord(**dict(zip(instance_fields, row, strict=False))),
+        run=RunRecord(**dict(zip(run_fields, row[len(instance_fields) :], strict=False))),
+        log_path=row.log_path,
+        first_start_date=row.first_start_date,
+        resumptions=row.resumptions,
+        deferral=deferrals.unseal(row.deferral, cipher) if row.deferral else None,
+    )

@@ -1,0 +1,69 @@
+"""XCom values, as JSON text that only task processes decode."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from sqlalchemy import bindparam, delete, insert, select
+
+from airflow_lite.core.records import InstanceKey, XComRecord
+from airflow_lite.core.requests import PullXComs
+from airflow_lite.store.columns import columns_of
+from airflow_lite.store.database import Db
+from airflow_lite.store.tables import dag_run, task_instance, xcom
+
+_DELETE_ALL = delete(xcom).where(
+    xcom.c.dag_run_id == bindparam("run"),
+    xcom.c.task_id == bindparam("task"),
+    xcom.c.map_index == bindparam("index"),
+)
+_DELETE_ONE = _DELETE_ALL.where(xcom.c.key == bindparam("name"))
+_INSERT = insert(xcom)
+_PULL = (
+    select(*columns_of(xcom, XComRecord))
+    .join_from(dag_run, xcom)
+    .where(dag_run.c.dag_id == bindparam("dag"))
+    .order_by(dag_run.c.sort_date.desc(), xcom.c.task_id, xcom.c.map_index, xcom.c.key)
+)
+_IS_LIVE = select(task_instance.c.id).where(task_instance.c.token == bindparam("launch"))
+
+
+def put(
+    db: Db, dag_run_id: int, owner: InstanceKey, values: Mapping[str, str], now: datetime
+) -> None:
+    if not values:
+        return
+    target = {"run": dag_run_id, "task": owner.task_id, "index": owner.map_index}
+    db.execute(_DELETE_ONE, [{**target, "name": key} for key in values])
+    row = {name: getattr(owner, name) for name in owner.__struct_fields__}
+    row |= {"dag_run_id": dag_run_id, "timestamp": now}
+    db.execute(_INSERT, [{**row, "key": key, "value": value} for key, value in values.items()])
+
+
+def is_live(db: Db, token: str) -> bool:
+    """Return whether a launch may still push."""
+    return db.scalar(_IS_LIVE, {"launch": token}) is not None
+
+
+def pull(db: Db, wanted: PullXComs) -> list[XComRecord]:
+    query = _PULL
+    if wanted.include_prior_dates:
+        this = dag_run.alias()
+        is_this = (this.c.dag_id == wanted.dag_id) & (this.c.run_id == wanted.run_id)
+        date = select(this.c.sort_date).where(is_this).scalar_subquery()
+        query = query.where(dag_run.c.sort_date <= date)
+    else:
+        query = query.where(dag_run.c.run_id == wanted.run_id)
+    for column, values in (
+        (xcom.c.task_id, wanted.task_ids),
+        (xcom.c.map_index, wanted.map_indexes),
+        (xcom.c.key, None if wanted.key is None else [wanted.key]),
+    ):
+        if values is not None:
+            query = query.where(column.in_(values))
+    query = query.offset(wanted.offset or None).limit(wanted.limit)
+    return [XComRecord(*row) for row in db.execute(query, {"dag": wanted.dag_id})]
+
+
+def delete_all(db: Db, dag_run_id: int, task_id: str, index: int, key: str | None = None) -> None:
+    target = {"run": dag_run_id, "task": task_id, "index": index, "name": key}
+    db.execute(_DELETE_ALL if key is None else _DELETE_ONE, target)
