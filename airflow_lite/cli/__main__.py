@@ -1,0 +1,3 @@
+from airflow_lite.cli import main
+
+main()

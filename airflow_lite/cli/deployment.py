@@ -1,0 +1,46 @@
+"""What a command works on: the checked settings, the store, and who is asking."""
+
+import getpass
+import logging
+import os
+import sys
+from functools import cache
+from typing import TYPE_CHECKING
+
+from airflow_lite.config.home import prepare_home
+from airflow_lite.config.settings import Settings, current_settings
+
+if TYPE_CHECKING:
+    from airflow_lite.store.database import Store
+
+
+@cache
+def checked_settings() -> Settings:
+    """Return the settings, all found valid. The first command to ask makes the home."""
+    settings = current_settings()
+    prepare_home(settings)
+    return settings
+
+
+def open_store(*, create: bool = False) -> "Store":
+    """`create` makes a missing SQLite database, for commands that keep no runs."""
+    from airflow_lite.store.database import Store  # `config` commands need no SQLAlchemy.
+
+    return Store.open(checked_settings(), create=create)
+
+
+def actor() -> str:
+    """Return the name under which the audit log records this command's changes."""
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # A container's user may have no name.
+        return f"uid {os.getuid()}"
+
+
+def log_to_stderr() -> None:
+    """Show what a service logs."""
+    logging.basicConfig(
+        stream=sys.stderr,
+        level=checked_settings().logging_level.upper(),
+        format="[%(asctime)s] %(levelname)s - %(message)s",
+    )

@@ -1,0 +1,89 @@
+"""The arguments and options that several commands share."""
+
+import json
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+import click
+
+from airflow_lite.cli.dates import parse_date
+from airflow_lite.core.errors import UserError
+
+
+class Parsed(click.ParamType):  # type: ignore[type-arg]
+    """A value read by a function that raises `UserError`."""
+
+    def __init__(self, name: str, parse: Callable[[str], Any]) -> None:
+        self.name, self.parse = name, parse
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return self.parse(value) if isinstance(value, str) else value
+
+
+def parse_json(text: str, what: str) -> Any:
+    def refuse(constant: str) -> NoReturn:
+        raise UserError(f"{what} is not valid JSON: it contains {constant}.")
+
+    try:
+        return json.loads(text, parse_constant=refuse)
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"{what} is not valid JSON: {error}.") from None
+
+
+def json_object(flag: str) -> Parsed:
+    def parse(text: str) -> dict[str, Any]:
+        value = parse_json(text, flag) if text else {}
+        if not isinstance(value, dict):
+            raise UserError(f"""{flag} must be a JSON object, such as '{{"size": 2}}'.""")
+        return value
+
+    return Parsed("json", parse)
+
+
+def ignored(*names: str, is_flag: bool = True) -> Callable[[Any], Any]:
+    """An option of Airflow's that has no meaning here. The reference lists them."""
+    return click.option(*names, is_flag=is_flag, hidden=True, expose_value=False)
+
+
+def confirm(question: str, *, yes: bool) -> None:
+    """Return only if the user agrees."""
+    try:
+        agrees = yes or click.confirm(question, err=True)
+    except click.Abort:
+        click.echo(err=True)
+        agrees = False
+    if not agrees:
+        raise UserError("Not confirmed, so nothing was changed. Pass --yes to skip the question.")
+
+
+DATE = Parsed("date", parse_date)
+
+yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask for confirmation.")
+output_option = click.option(
+    "-o",
+    "--output",
+    type=click.Choice(["table", "json", "yaml", "plain"]),
+    default="table",
+    help="The form of the output.",
+)
+subdir_option = click.option(
+    "-S", "--subdir", metavar="PATH", help="The file or folder in which to look for DAGs."
+)
+conf_option = click.option(
+    "-c", "--conf", type=json_object("--conf"), default="", help="The conf of the run."
+)
+start_option = click.option("-s", "--start-date", type=DATE, help="The first logical date.")
+end_option = click.option("-e", "--end-date", type=DATE, help="The last logical date.")
+map_index_option = click.option(
+    "--map-index", type=click.IntRange(min=-1), default=-1, help="The instance of a mapped task."
+)
+task_regex_option = click.option(
+    "-t", "--task-regex", metavar="REGEX", help="Only the tasks whose id contains this."
+)
+dag_regex_option = click.option(
+    "--treat-dag-id-as-regex",
+    "--treat-dag-as-regex",
+    "is_regex",
+    is_flag=True,
+    help="Act on every DAG whose id contains the regular expression DAG_ID.",
+)
