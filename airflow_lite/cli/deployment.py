@@ -3,11 +3,12 @@
 import getpass
 import logging
 import os
-import sys
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from airflow_lite.config.home import prepare_home
+from airflow_lite.config.review import require_valid
 from airflow_lite.config.settings import Settings, current_settings
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 def checked_settings() -> Settings:
     """Return the settings, all found valid. The first command to ask makes the home."""
     settings = current_settings()
+    require_valid(settings)
     prepare_home(settings)
     return settings
 
@@ -37,10 +39,11 @@ def actor() -> str:
         return f"uid {os.getuid()}"
 
 
-def log_to_stderr() -> None:
-    """Show what a service logs."""
+def log_to_stderr(file: Path | None = None) -> None:
+    """Show what a service logs or, with a file, append it to that instead."""
+    level = checked_settings().logging_level.upper()
     logging.basicConfig(
-        stream=sys.stderr,
-        level=checked_settings().logging_level.upper(),
+        handlers=[logging.FileHandler(file, encoding="utf-8") if file else logging.StreamHandler()],
+        level=level,
         format="[%(asctime)s] %(levelname)s - %(message)s",
     )

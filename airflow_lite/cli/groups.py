@@ -8,9 +8,9 @@ from typing import Any
 import click
 
 from airflow_lite.cli.commands import Entry
-from airflow_lite.cli.legacy import SPELLINGS
+from airflow_lite.cli.legacy import ABSENT, SPELLINGS
 from airflow_lite.cli.spelling import respell
-from airflow_lite.core.errors import suggestion
+from airflow_lite.core.errors import UserError, suggestion
 
 
 class LazyGroup(click.Group):
@@ -36,6 +36,8 @@ class LazyGroup(click.Group):
         command = self.get_command(ctx, name)
         if ctx.resilient_parsing or isinstance(command, click.Group):
             return name, command, rest
+        if command is None and name in ABSENT:
+            raise UserError(f"Airflow's command {name!r} has no meaning here. {ABSENT[name]}")
         if command is None:
             known = [*self.entries, *(() if ctx.parent else SPELLINGS)]
             ctx.fail(f"There is no command {name!r}.{suggestion(name, known)}")

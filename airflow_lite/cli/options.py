@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 import click
 
 from airflow_lite.cli.dates import parse_date
+from airflow_lite.config.settings import current_settings
 from airflow_lite.core.errors import UserError
 
 
@@ -45,6 +46,18 @@ def ignored(*names: str, is_flag: bool = True) -> Callable[[Any], Any]:
     return click.option(*names, is_flag=is_flag, hidden=True, expose_value=False)
 
 
+def refused(*names: str, reason: str, is_flag: bool = True) -> Callable[[Any], Any]:
+    """An option of Airflow's that cannot be honoured."""
+
+    def refuse(ctx: click.Context, parameter: click.Parameter, value: object) -> None:
+        if value:
+            raise UserError(f"{names[-1]} is not supported. {reason}")
+
+    return click.option(
+        *names, is_flag=is_flag, hidden=True, expose_value=False, callback=refuse, help=reason
+    )
+
+
 def confirm(question: str, *, yes: bool) -> None:
     """Return only if the user agrees."""
     try:
@@ -56,7 +69,20 @@ def confirm(question: str, *, yes: bool) -> None:
         raise UserError("Not confirmed, so nothing was changed. Pass --yes to skip the question.")
 
 
+def _complete_dag_id(ctx: click.Context, parameter: click.Parameter, start: str) -> list[str]:
+    from airflow_lite.store import catalog
+    from airflow_lite.store.database import Store, Unavailable
+
+    try:
+        with Store.open(current_settings()).reading() as db:
+            return [dag.dag_id for dag in catalog.all_dags(db) if dag.dag_id.startswith(start)]
+    except (UserError, *Unavailable):
+        return []
+
+
 DATE = Parsed("date", parse_date)
+
+dag_id_argument = click.argument("dag_id", shell_complete=_complete_dag_id)
 
 yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask for confirmation.")
 output_option = click.option(

@@ -1,10 +1,18 @@
 """`scheduler`."""
 
+import os
+
 import click
 
-from airflow_lite.cli.deployment import log_to_stderr, open_store
-from airflow_lite.cli.options import ignored
+from airflow_lite.cli.daemon import service
+from airflow_lite.cli.deployment import open_store
+from airflow_lite.cli.options import ignored, refused
 from airflow_lite.scheduler.service import serve
+
+
+def _use_as_dags_folder(ctx: click.Context, parameter: click.Parameter, path: str | None) -> None:
+    if path:  # In the environment, so that child processes agree.
+        os.environ["AIRFLOW__CORE__DAGS_FOLDER"] = os.path.abspath(path)
 
 
 @click.command()
@@ -16,11 +24,21 @@ from airflow_lite.scheduler.service import serve
     help="Stop once this many loops have found nothing to do.",
 )
 @click.option("-r", "--run-duration", type=float, default=-1, help="Stop after these seconds.")
+@click.option(
+    "-S",
+    "--subdir",
+    type=click.Path(exists=True, file_okay=False),
+    is_eager=True,
+    expose_value=False,
+    callback=_use_as_dags_folder,
+    help="Use this as the dags folder.",
+)
 @ignored("-s", "--skip-serve-logs")
 @ignored("-p", "--do-pickle")
+@refused("-d", "--dag-id", is_flag=False, reason="Pause the other DAGs instead.")
+@service("scheduler")
 def scheduler(num_runs: int, run_duration: float) -> None:
     """Run the scheduler, until SIGTERM or Ctrl-C."""
-    log_to_stderr()
     serve(
         open_store(),
         stop_after_seconds=run_duration if run_duration >= 0 else None,

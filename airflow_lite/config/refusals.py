@@ -1,0 +1,100 @@
+"""Settings of Airflow's that ask for something we do not do. Only a harmless value is accepted."""
+
+import re
+from typing import NamedTuple
+
+
+class Refusal(NamedTuple):
+    places: str
+    """"section.key" names."""
+    harmless: str
+    """A regular expression for the values, besides an empty one, that ask for nothing."""
+    reason: str
+
+    def allows(self, text: str) -> bool:
+        value = text.partition(" #")[0].strip()
+        return not value or bool(re.fullmatch(self.harmless, value, re.IGNORECASE | re.DOTALL))
+
+
+_OFF, _ON, _EMPTY = "false|f|0|no|off", "true|t|1|yes|on", "none"
+
+REFUSALS = (
+    Refusal("cli.api_client", r".*\.local_client", "Commands always act on the database."),
+    Refusal("core.auth_manager", r".*\.(Fab|Simple)AuthManager", "Users are in the database."),
+    Refusal("core.check_slas", _ON, "SLAs are checked for every task that has one."),
+    Refusal(
+        "core.dataset_manager_class core.asset_manager_class",
+        r"airflow\.\w+\.manager\.\w+",
+        "Dataset updates cannot be intercepted.",
+    ),
+    Refusal("core.default_impersonation", _EMPTY, "Tasks run as the scheduler's user."),
+    Refusal(
+        "core.might_contain_dag_callable",
+        r".*_via_default_heuristic",
+        "Choose files with .airflowignore or [core] dag_discovery_safe_mode.",
+    ),
+    Refusal("core.multi_team", _OFF, "There are no teams."),
+    Refusal("core.security", _EMPTY, "Kerberos tickets are not renewed; use k5start or cron."),
+    Refusal("core.task_runner", "(Standard|Bash)TaskRunner", "Tasks run as plain processes."),
+    Refusal("core.xcom_backend", r"airflow\..*\.BaseXCom", "XComs are kept in the database."),
+    Refusal(
+        "dag_processor.dag_bundle_config_list",
+        r'(?!.*("path"|(?<!Local)DagBundle")).*',
+        "DAG files are read from [core] dags_folder only.",
+    ),
+    Refusal(
+        "database.sql_alchemy_connect_args core.sql_alchemy_connect_args",
+        _EMPTY,
+        "Put the driver's arguments in the query of sql_alchemy_conn.",
+    ),
+    Refusal(
+        "database.sql_alchemy_schema core.sql_alchemy_schema",
+        _EMPTY,
+        "Tables are made in the default schema of the database's user.",
+    ),
+    Refusal("database.sql_alchemy_session_maker", _EMPTY, "Sessions cannot be replaced."),
+    Refusal(
+        "email.default_email_on_failure email.default_email_on_retry",
+        _ON,
+        "Set email_on_failure and email_on_retry in default_args.",
+    ),
+    Refusal("lineage.backend", _EMPTY, "Lineage is not sent anywhere."),
+    Refusal(
+        "logging.logging_config_class core.logging_config_class",
+        r"airflow\..*\.DEFAULT_LOGGING_CONFIG",
+        "Logs are shaped by [logging] log_format and log_filename_template.",
+    ),
+    Refusal(
+        "logging.remote_logging core.remote_logging",
+        _OFF,
+        "Logs are written to [logging] base_log_folder only.",
+    ),
+    Refusal(
+        "metrics.statsd_on scheduler.statsd_on metrics.otel_on traces.otel_on sentry.sentry_on",
+        _OFF,
+        "Nothing is sent to StatsD, OpenTelemetry or Sentry.",
+    ),
+    Refusal("scheduler.allow_trigger_in_future", _OFF, "A run waits for its logical date."),
+    Refusal("scheduler.enable_health_check", _OFF, "Use `jobs check`."),
+    Refusal(
+        "scheduler.ignore_first_depends_on_past_by_default",
+        _ON,
+        "Set ignore_first_depends_on_past in default_args.",
+    ),
+    Refusal(
+        "scheduler.num_runs scheduler.run_duration",
+        "-1",
+        "Pass --num-runs or --run-duration to `scheduler`.",
+    ),
+    Refusal("scheduler.use_job_schedule", _ON, "Pause the DAGs that should not be scheduled."),
+    Refusal(
+        "secrets.backend workers.secrets_backend",
+        _EMPTY,
+        "Variables and Connections come from the environment and the database.",
+    ),
+    Refusal(
+        "webserver.web_server_ssl_cert api.ssl_cert",
+        _EMPTY,
+        "Serve HTTPS through a reverse proxy.",
+    ),
+)
