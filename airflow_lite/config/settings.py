@@ -165,6 +165,21 @@ class Settings:
         "4096",
         "Characters of each rendered field that are kept for display.",
     )
+    xcom_backend = Option(
+        "core.xcom_backend", optional, "", "The dotted path of your own subclass of BaseXCom."
+    )
+    enable_xcom_pickling = Option(
+        "core.enable_xcom_pickling",
+        boolean,
+        "False",
+        "Whether a value that JSON cannot hold is pickled. Only tasks ever load one.",
+    )
+    xcom_classes = Option(
+        "core.allowed_deserialization_classes",
+        lambda text: text.replace(",", " ").split(),
+        "",
+        "Patterns such as shop.models.* for classes that may be imported to read an XCom.",
+    )
     sensitive_var_conn_names = Option(
         "core.sensitive_var_conn_names admin.sensitive_variable_fields",
         words,
@@ -178,6 +193,16 @@ class Settings:
         "sqlite:///{AIRFLOW_HOME}/airflow.db",
         "The URL of the metadata database.",
         is_secret=True,
+    )
+
+    secrets_backend = Option(
+        "secrets.backend",
+        optional,
+        "",
+        "The dotted path of a class that is asked first for Variables and Connections.",
+    )
+    secrets_backend_kwargs = Option(
+        "secrets.backend_kwargs", str, "", "That class's arguments, as JSON.", is_secret=True
     )
 
     base_log_folder = Option(
