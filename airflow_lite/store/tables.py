@@ -137,7 +137,7 @@ dag_run = Table(
     Column("data_interval_end", Moment),
     _required("run_after", Moment),
     # The logical date or, for a run without one, run_after.
-    _required("sort_date", Moment),
+    _required("sort_date", Moment, index=True),
     # Queued runs start in this order: by date, or against it in a backward backfill.
     _required("start_order", Double),
     Column("queued_at", Moment),
@@ -239,7 +239,7 @@ sla_miss = Table(
     Column("task_id", Name, primary_key=True),
     Column("execution_date", Moment, primary_key=True),
     _required("run_id", Name),
-    _required("timestamp", Moment),
+    _required("timestamp", Moment, index=True),
     Column("description", Text),
 )
 dataset_event = Table(
@@ -316,6 +316,45 @@ log = Table(
     Column("map_index", Integer),
     Column("execution_date", Moment),
     Column("extra", Text),
+)
+
+# Who may sign in
+
+account = Table(
+    "account",
+    metadata,
+    _id(),
+    _required("username", Name, unique=True),
+    _required("first_name", Name),
+    _required("last_name", Name),
+    _required("email", Name),
+    _required("roles", Json(tuple[str, ...])),
+    _required("is_active", Boolean),
+    _required("password_hash", Text),
+    Column("last_login", Moment),
+    sqlite_autoincrement=True,
+)
+custom_role = Table(
+    "custom_role",
+    metadata,
+    Column("name", Name, primary_key=True),
+    # Pairs of an action and a resource.
+    _required("permissions", Json(list[tuple[str, str]])),
+)
+login_session = Table(
+    "login_session",
+    metadata,
+    Column("token_hash", String(64), primary_key=True),
+    _part_of("account_id", "account.id", index=True),
+    _required("expires_at", Moment),
+)
+login_failure = Table(
+    "login_failure",
+    metadata,
+    _id(),
+    _required("address", Name, index=True),
+    _required("username", Name),
+    _required("failed_at", Moment),
 )
 
 # How processes work together

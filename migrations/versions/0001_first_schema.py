@@ -11,6 +11,21 @@ ROW_ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
 def upgrade() -> None:
     op.create_table(
+        "account",
+        sa.Column("id", ROW_ID, nullable=False),
+        sa.Column("username", sa.String(length=250), nullable=False),
+        sa.Column("first_name", sa.String(length=250), nullable=False),
+        sa.Column("last_name", sa.String(length=250), nullable=False),
+        sa.Column("email", sa.String(length=250), nullable=False),
+        sa.Column("roles", sa.Text(), nullable=False),
+        sa.Column("is_active", sa.Boolean(), nullable=False),
+        sa.Column("password_hash", sa.Text(), nullable=False),
+        sa.Column("last_login", sa.DateTime(timezone=True)),
+        sa.PrimaryKeyConstraint("id", name=op.f("account_pkey")),
+        sa.UniqueConstraint("username", name=op.f("account_username_key")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "connection",
         sa.Column("id", ROW_ID, nullable=False),
         sa.Column("conn_id", sa.String(length=250), nullable=False),
@@ -28,6 +43,12 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("connection_pkey")),
         sa.UniqueConstraint("conn_id", name=op.f("connection_conn_id_key")),
+    )
+    op.create_table(
+        "custom_role",
+        sa.Column("name", sa.String(length=250), nullable=False),
+        sa.Column("permissions", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("custom_role_pkey")),
     )
     op.create_table(
         "dag",
@@ -104,6 +125,7 @@ def upgrade() -> None:
         op.f("dag_run_dag_id_sort_date_idx"), "dag_run", ["dag_id", "sort_date"], unique=False
     )
     op.create_index(op.f("dag_run_sla_due_at_idx"), "dag_run", ["sla_due_at"], unique=False)
+    op.create_index(op.f("dag_run_sort_date_idx"), "dag_run", ["sort_date"], unique=False)
     op.create_index(
         op.f("dag_run_state_dag_id_start_order_idx"),
         "dag_run",
@@ -171,6 +193,15 @@ def upgrade() -> None:
     op.create_index(op.f("log_dag_id_idx"), "log", ["dag_id"], unique=False)
     op.create_index(op.f("log_dttm_idx"), "log", ["dttm"], unique=False)
     op.create_table(
+        "login_failure",
+        sa.Column("id", ROW_ID, nullable=False),
+        sa.Column("address", sa.String(length=250), nullable=False),
+        sa.Column("username", sa.String(length=250), nullable=False),
+        sa.Column("failed_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("login_failure_pkey")),
+    )
+    op.create_index(op.f("login_failure_address_idx"), "login_failure", ["address"], unique=False)
+    op.create_table(
         "pending_callback",
         sa.Column("token", sa.String(length=32), nullable=False),
         sa.Column("job_id", ROW_ID),
@@ -195,6 +226,7 @@ def upgrade() -> None:
         sa.Column("description", sa.Text()),
         sa.PrimaryKeyConstraint("dag_id", "task_id", "execution_date", name=op.f("sla_miss_pkey")),
     )
+    op.create_index(op.f("sla_miss_timestamp_idx"), "sla_miss", ["timestamp"], unique=False)
     op.create_table(
         "slot_pool",
         sa.Column("id", ROW_ID, nullable=False),
@@ -290,6 +322,22 @@ def upgrade() -> None:
     )
     op.create_index(
         op.f("dataset_delivery_event_id_idx"), "dataset_delivery", ["event_id"], unique=False
+    )
+    op.create_table(
+        "login_session",
+        sa.Column("token_hash", sa.String(length=64), nullable=False),
+        sa.Column("account_id", ROW_ID, nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["account_id"],
+            ["account.id"],
+            name=op.f("login_session_account_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("token_hash", name=op.f("login_session_pkey")),
+    )
+    op.create_index(
+        op.f("login_session_account_id_idx"), "login_session", ["account_id"], unique=False
     )
     op.create_table(
         "task_instance",
