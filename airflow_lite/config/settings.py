@@ -325,6 +325,12 @@ class Settings:
         "smtp.smtp_retry_limit", whole_number, "5", "Attempts to reach a server that hangs up."
     )
 
+    blocked_trigger_timeout = Option(
+        "triggerer.blocked_trigger_timeout",
+        seconds,
+        "20",
+        "Seconds that a trigger may block its event loop before its task fails.",
+    )
     sensor_timeout = Option(
         "sensors.default_timeout", seconds, "604800", "Seconds that a sensor waits, by default."
     )

@@ -1,5 +1,6 @@
 """Task instances that wait for a trigger. Its arguments may hold secrets, so they are encrypted."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 import msgspec
@@ -7,9 +8,11 @@ from sqlalchemy import select, update
 
 from airflow_lite.core.codec import to_json
 from airflow_lite.core.launch import Deferral
+from airflow_lite.core.records import InstanceRecord
 from airflow_lite.core.states import TaskState
-from airflow_lite.store import changes
+from airflow_lite.store import changes, instances
 from airflow_lite.store.cipher import Cipher
+from airflow_lite.store.columns import in_batches
 from airflow_lite.store.database import Db
 from airflow_lite.store.instances import ti
 from airflow_lite.store.tables import task_instance
@@ -25,6 +28,13 @@ class Wait(NamedTuple):
     resumptions: int
 
 
+class Waiting(NamedTuple):
+    wait: Wait
+    instance: InstanceRecord
+    sealed: str
+    log_path: str | None
+
+
 def seal(deferral: Deferral, cipher: Cipher) -> str:
     return cipher.seal(to_json(deferral).decode())
 
@@ -36,6 +46,29 @@ def unseal(sealed: str, cipher: Cipher) -> Deferral:
 def waits(db: Db) -> set[Wait]:
     query = select(ti.id, ti.try_number, ti.resumptions).where(_IS_DEFERRED)
     return {Wait(*row) for row in db.execute(query)}
+
+
+def any_waiting(db: Db) -> bool:
+    return db.scalar(select(ti.id).where(_IS_DEFERRED).limit(1)) is not None
+
+
+def details(db: Db, wanted: Collection[Wait]) -> list[Waiting]:
+    query = select(*instances.COLUMNS, ti.resumptions, ti.deferral, ti.log_path).where(_IS_DEFERRED)
+    found = []
+    for ids in in_batches(wait.id for wait in wanted):
+        for *values, resumptions, sealed, log_path in db.execute(query.where(ti.id.in_(ids))):
+            instance = InstanceRecord(**dict(zip(InstanceRecord.__struct_fields__, values)))
+            wait = Wait(instance.id, instance.try_number, resumptions)
+            found.append(Waiting(wait, instance, sealed or "", log_path))
+    return found
+
+
+def overruled(db: Db, ended: Collection[Wait]) -> set[Wait]:
+    """Return those whose try is over, as after a clear or a mark, and was not just resumed."""
+    query = select(ti.id, ti.try_number).where(ti.resumptions > 0)
+    batches = in_batches(wait.id for wait in ended)
+    going_on = {tuple(row) for ids in batches for row in db.execute(query.where(ti.id.in_(ids)))}
+    return {wait for wait in ended if (wait.id, wait.try_number) not in going_on}
 
 
 def resume(db: Db, wait: Wait, fired: Deferral, cipher: Cipher) -> None:

@@ -15,8 +15,10 @@ from airflow_lite.store.database import Db, Row, Store
 from airflow_lite.store.tables import job, leader
 
 SCHEDULER, SUPERVISOR, BACKFILL = "SchedulerJob", "SupervisorJob", "BackfillJob"
+TRIGGERER = "TriggererJob"
 HEARTBEAT = timedelta(seconds=2)
 LEADER_LEASE = timedelta(seconds=8)
+TRIGGERER_LEASE = timedelta(seconds=30)
 
 _RUNNING = select(job).where(job.c.state == RunState.RUNNING)
 _LEADER = _RUNNING.join(leader, leader.c.job_id == job.c.id)
@@ -82,6 +84,13 @@ def live_leader(store: Store, db: Db) -> Row | None:
 def living(store: Store, db: Db, job_type: str | None = None) -> list[Row]:
     query = _RUNNING.where(job.c.job_type == job_type) if job_type else _RUNNING
     return [row for row in db.execute(query) if not _is_dead(store, row)]
+
+
+def working_triggerer(store: Store, db: Db) -> int | None:
+    """Return the job id of the oldest triggerer that is responsive. The others stand by."""
+    since = store.clock() - TRIGGERER_LEASE
+    responsive = (row.id for row in living(store, db, TRIGGERER) if row.latest_heartbeat > since)
+    return min(responsive, default=None)
 
 
 def bury_dead(store: Store) -> None:
