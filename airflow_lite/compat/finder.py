@@ -1,0 +1,123 @@
+"""Serves `airflow.*` modules from the tables. Each name is imported when it is first used."""
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any
+
+from airflow_lite.compat import core_names, provider_names, unsupported
+from airflow_lite.compat.table import Index
+from airflow_lite.core.errors import suggestion
+
+INDEX = Index(core_names.NAMES, provider_names.NAMES)
+
+
+def install(package_path: Sequence[str]) -> Callable[[str], Any]:
+    """Start serving, and return the `__getattr__` of the `airflow` package."""
+    refuse_apache_airflow(package_path)
+    sys.meta_path.insert(0, _AliasFinder(package_path))
+    sys.meta_path.append(_LastResort())
+    return partial(_attribute, "airflow")
+
+
+def refuse_apache_airflow(package_path: Sequence[str]) -> None:
+    for folder in package_path:
+        if os.path.exists(os.path.join(folder, "models", "dag.py")):
+            raise ImportError(
+                f"Apache Airflow is installed in {folder}, and airflow-lite cannot share an "
+                "environment with it. Install airflow-lite in a virtual environment of its own."
+            )
+
+
+class _AliasFinder:
+    def __init__(self, package_path: Sequence[str]) -> None:
+        self._providers = [os.path.join(folder, "providers") for folder in package_path]
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if name not in INDEX or name == "airflow":
+            return None
+        spec = ModuleSpec(name, self, origin="airflow-lite", is_package=True)  # type: ignore[arg-type]
+        if name == "airflow.providers":
+            spec.submodule_search_locations = self._providers
+        return spec
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        vars(module)["__getattr__"] = partial(_attribute, module.__name__)
+        vars(module)["__dir__"] = partial(public_names, module.__name__)
+
+
+def _attribute(path: str, name: str) -> Any:
+    if name == "__all__":
+        return [offered for offered in public_names(path) if _is_installed(path, offered)]
+    if name.startswith("__") and name not in INDEX.contents(path).names:
+        raise AttributeError(name)
+    value = vars(sys.modules[path])[name] = _resolve(path, name)
+    return value
+
+
+def _resolve(path: str, name: str) -> Any:
+    names, whole_modules = INDEX.contents(path)
+    if target := names.get(name):
+        module = import_module(target.module)
+        return getattr(module, target.name) if target.name else module
+    for source in whole_modules:
+        if hasattr(module := import_module(source), name):
+            return getattr(module, name)
+    if f"{path}.{name}" in INDEX:  # A bare `import airflow` is followed by `airflow.utils.dates`.
+        return import_module(f"{path}.{name}")
+    raise AttributeError(_absence(f"{path}.{name}"))
+
+
+def _is_installed(path: str, name: str) -> bool:
+    try:
+        _resolve(path, name)
+    except ImportError:
+        return False
+    return True
+
+
+def public_names(path: str) -> list[str]:
+    names, whole_modules = INDEX.contents(path)
+    found = set(names)
+    for module in map(import_module, whole_modules):
+        found.update(getattr(module, "__all__", ()))
+        found.update(
+            name
+            for name, value in vars(module).items()
+            if name[0] != "_" and getattr(value, "__module__", None) == module.__name__
+        )
+    return sorted(found)
+
+
+def _absence(dotted: str) -> str:
+    """Say why there is no such module or name, and what to do."""
+    if advice := unsupported.advice_for(dotted):
+        return f"airflow-lite does not have {dotted}. {advice}"
+    parent, _, name = dotted.rpartition(".")
+    siblings = [
+        path.rpartition(".")[2] for path in INDEX.paths() if path.rpartition(".")[0] == parent
+    ]
+    nearest = suggestion(name, [*INDEX.contents(parent).names, *siblings])
+    return f"airflow-lite does not have {dotted}.{nearest} docs/compatibility.md lists what it has."
+
+
+class _LastResort:
+    """Asked after every other finder, it turns "No module named" into advice."""
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        parent = name.rpartition(".")[0]
+        # Whoever only asks whether a module exists, as providers do, must get None.
+        if not name.startswith("airflow.") or sys._getframe(2).f_code.co_name == "find_spec":
+            return
+        if advice := provider_names.install_advice(name):
+            raise ModuleNotFoundError(f"No module named {name!r}. {advice}", name=name)
+        if parent in INDEX:
+            # With its own name on it, `from parent import name` would replace the message.
+            raise ModuleNotFoundError(_absence(name))

@@ -1,0 +1,35 @@
+"""What airflow-lite leaves out on purpose, with the way round each."""
+
+_INTERNALS = "It is part of Airflow's own machinery. Use the command line or the REST API."
+_PARTITIONS = "Assets have no partitions here. Put the partition into the update's extra."
+_DEADLINES = "Use dagrun_timeout with on_failure_callback, or an sla on a task."
+_RETRY_POLICIES = "Use retries, and raise AirflowFailException to fail without one."
+
+UNSUPPORTED = {
+    "airflow.jobs airflow.dag_processing airflow.ti_deps airflow.callbacks": _INTERNALS,
+    "airflow.api_connexion airflow.api_fastapi airflow.api_internal airflow.cli": _INTERNALS,
+    "airflow.models.serialized_dag airflow.serialization.serialized_objects": (
+        "DAGs are stored in another form. Load them with DagBag."
+    ),
+    "airflow.www airflow.auth": "Give a plugin a plain Flask blueprint.",
+    "airflow.security.kerberos": "Renew tickets outside airflow-lite, with k5start or cron.",
+    "airflow.example_dags": "Copy the example that you need into your dags folder.",
+    "airflow.sdk.AssetWatcher": (
+        "Wait with a deferrable sensor in a @continuous DAG that has the asset as an outlet."
+    ),
+    "airflow.sdk.DeadlineAlert airflow.sdk.DeadlineReference airflow.sdk.definitions.deadline "
+    "airflow.sdk.AsyncCallback airflow.sdk.SyncCallback": _DEADLINES,
+    "airflow.sdk.RetryPolicy airflow.sdk.ExceptionRetryPolicy airflow.sdk.RetryRule "
+    "airflow.sdk.RetryAction": _RETRY_POLICIES,
+    "airflow.sdk.CronPartitionTimetable airflow.sdk.PartitionedAssetTimetable "
+    "airflow.sdk.PartitionedAtRuntime airflow.sdk.PartitionMapper": _PARTITIONS,
+    "airflow.sdk.AssetAndTimeSchedule": "Use a time schedule, and wait for the data with a sensor.",
+    "airflow.providers.standard.operators.hitl": (
+        "Wait with a sensor on a Variable, or have a person mark a waiting task as successful."
+    ),
+    "airflow.task.priority_strategy": "Use priority_weight with one of the three weight rules.",
+}
+
+
+def advice_for(dotted: str) -> str | None:
+    return next((advice for paths, advice in UNSUPPORTED.items() if dotted in paths.split()), None)

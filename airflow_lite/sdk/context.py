@@ -1,0 +1,159 @@
+"""The mapping that templates, callables and callbacks receive."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, MutableMapping
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, NamedTuple
+
+from lazy_object_proxy import Proxy
+
+from airflow_lite.sdk.exceptions import AirflowException
+
+Recipe = Callable[[Any], Any]
+
+
+class Recipes(NamedTuple):
+    """How each value is worked out from the task instance."""
+
+    listed: Mapping[str, Recipe] = {}
+    unlisted: Mapping[str, Recipe] = {}
+    """Keys of other Airflow versions: found when asked for by name, but not iterated."""
+    costly: frozenset[str] = frozenset()
+    """Keys that need the database."""
+
+
+class Context(MutableMapping[str, Any]):
+    """Works out each value when it is first used."""
+
+    _recipes = Recipes()
+    _instance: Any = None
+
+    def __init__(self, context: Mapping[str, Any] | None = None, **values: Any) -> None:
+        self._values = {**(context or {}), **values}
+
+    @classmethod
+    def following(cls, recipes: Recipes, instance: Any) -> Context:
+        context = cls()
+        context._recipes, context._instance = recipes, instance
+        return context
+
+    def __getitem__(self, key: str) -> Any:
+        if key in self._values:
+            return self._values[key]
+        if recipe := self._recipes.listed.get(key):
+            return self._values.setdefault(key, recipe(self._instance))
+        return self._recipes.unlisted[key](self._instance)
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        self._values[key] = value
+
+    def __delitem__(self, key: str) -> None:
+        if key not in self:
+            raise KeyError(key)
+        self._values.pop(key, None)
+        listed = {name: recipe for name, recipe in self._recipes.listed.items() if name != key}
+        self._recipes = self._recipes._replace(listed=listed)
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._values or key in self._recipes.listed
+
+    def __iter__(self) -> Iterator[str]:
+        return iter({**self._recipes.listed, **self._values})
+
+    def __len__(self) -> int:
+        return len(self._recipes.listed.keys() | self._values)
+
+    def __bool__(self) -> bool:
+        return bool(self._recipes.listed or self._values)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+    def __or__(self, other: Mapping[str, Any]) -> Context:
+        merged = self.copy()
+        merged.update(other)
+        return merged
+
+    def copy(self) -> Context:
+        twin = self.following(self._recipes, self._instance)
+        twin._values.update(self._values)
+        return twin
+
+    __copy__ = copy
+
+    def knows(self, key: str) -> bool:
+        return key in self or key in self._recipes.unlisted
+
+    def known_keys(self) -> list[str]:
+        return [*self, *self._recipes.unlisted]
+
+    def unpacked(self, with_unlisted: bool = False) -> dict[str, Any]:
+        """Return the values for `**kwargs`. Those that need the database come as lazy proxies."""
+        keys = self.known_keys() if with_unlisted else self
+        put_off = self._recipes.costly - self._values.keys()
+        return {k: Proxy(partial(self.__getitem__, k)) if k in put_off else self[k] for k in keys}
+
+
+running: list[Any] = []
+"""The contexts of the tasks that this process is executing, innermost last."""
+
+
+def get_current_context() -> Any:
+    if not running:
+        raise AirflowException("get_current_context() works only while a task is running.")
+    return running[-1]
+
+
+@contextmanager
+def set_current_context(context: Any) -> Iterator[Any]:
+    running.append(context)
+    try:
+        yield context
+    finally:
+        running.pop()
+
+
+def context_merge(context: MutableMapping[str, Any], *args: Any, **kwargs: Any) -> None:
+    context.update(*args, **kwargs)
+
+
+def context_copy_partial(source: Mapping[str, Any], keys: Any) -> Context:
+    return Context({key: source[key] for key in source if key in keys})
+
+
+AIRFLOW_VAR_NAME_FORMAT_MAPPING = {
+    f"AIRFLOW_CONTEXT_{name.upper()}": {
+        "default": f"airflow.ctx.{name}",
+        "env_var_format": f"AIRFLOW_CTX_{name.upper()}",
+    }
+    for name in (
+        *("dag_id", "task_id", "execution_date", "logical_date", "try_number"),
+        *("dag_run_id", "dag_owner", "dag_email"),
+    )
+}
+
+
+def context_to_airflow_vars(
+    context: Mapping[str, Any], in_env_var_format: bool = False
+) -> dict[str, str]:
+    """Return what identifies the try, as `AIRFLOW_CTX_*` or as `airflow.ctx.*` names."""
+    instance = context.get("task_instance") or context.get("ti")
+    if instance is None:
+        return {}
+    task, date = instance.task, instance.logical_date
+    email = getattr(task, "email", None)
+    is_airflow_3 = getattr(getattr(task, "_dag", None), "era", 2) == 3
+    values = {
+        "dag_email": ",".join(email) if isinstance(email, list | tuple) else email,
+        "dag_owner": getattr(task, "owner", None),
+        "dag_id": instance.dag_id,
+        "task_id": instance.task_id,
+        "logical_date" if is_airflow_3 else "execution_date": date and date.isoformat(),
+        "try_number": instance.try_number,
+        "dag_run_id": instance.run_id,
+    }
+    if in_env_var_format:
+        return {f"AIRFLOW_CTX_{name.upper()}": str(v) for name, v in values.items() if v}
+    return {f"airflow.ctx.{name}": str(value) for name, value in values.items() if value}

@@ -1,0 +1,143 @@
+"""Datasets (Airflow 3's assets), and conditions on their updates."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import parse_qsl, urlencode, urlsplit, urlunsplit
+
+from airflow_lite.core.spec import DatasetCondition
+
+ALIAS_PREFIX = "alias:"
+
+
+class BaseDataset:
+    def __or__(self, other: BaseDataset) -> DatasetAny:
+        return DatasetAny(self, other)
+
+    def __and__(self, other: BaseDataset) -> DatasetAll:
+        return DatasetAll(self, other)
+
+    def condition(self) -> DatasetCondition:
+        raise NotImplementedError
+
+    def members(self) -> Iterator[NamedDataset]:
+        raise NotImplementedError
+
+
+class NamedDataset(BaseDataset):
+    """One dataset or alias. `uri` is what the database knows it by."""
+
+    name: str
+    uri: str
+
+    def condition(self) -> DatasetCondition:
+        return DatasetCondition("dataset", self.uri)
+
+    def members(self) -> Iterator[NamedDataset]:
+        yield self
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, NamedDataset) and self.uri == other.uri
+
+    def __hash__(self) -> int:
+        return hash(self.uri)
+
+
+class Asset(NamedDataset):
+    def __init__(
+        self,
+        name: str | None = None,
+        uri: str | None = None,
+        *,
+        group: str | None = None,
+        extra: dict[str, Any] | None = None,
+        watchers: Any = None,
+    ) -> None:
+        address = uri or name
+        if not isinstance(address, str) or not address.strip():
+            raise ValueError(f"A dataset needs a name or a URI, not {address!r}.")
+        if watchers:
+            raise ValueError(
+                f"The asset {address!r} cannot have watchers. Wait for the event with a "
+                "deferrable sensor in a @continuous DAG that has the asset as an outlet."
+            )
+        self.name, self.uri = name or address, _normal_form(address)
+        self.group, self.extra = group or "asset", extra or {}
+
+    def __repr__(self) -> str:
+        return f"Asset(name={self.name!r}, uri={self.uri!r})"
+
+    def __fspath__(self) -> str:
+        return self.uri
+
+    @staticmethod
+    def ref(*, name: str | None = None, uri: str | None = None) -> Asset:
+        return Asset(name, uri)
+
+
+class Dataset(Asset):
+    def __init__(self, uri: str, extra: dict[str, Any] | None = None, **kwargs: Any) -> None:
+        super().__init__(uri=uri, extra=extra, **kwargs)
+
+    def __repr__(self) -> str:
+        return f"Dataset(uri={self.uri!r}, extra={self.extra or None!r})"
+
+
+class DatasetAlias(NamedDataset):
+    """A name under which a task publishes datasets that it learns of only when it runs."""
+
+    def __init__(self, name: str, group: str = "asset") -> None:
+        self.name, self.group, self.uri = name, group, ALIAS_PREFIX + name
+
+    def __repr__(self) -> str:
+        return f"DatasetAlias(name={self.name!r})"
+
+
+class _Combination(BaseDataset):
+    def __init__(self, *objects: BaseDataset) -> None:
+        for part in objects:
+            if not isinstance(part, BaseDataset):
+                raise TypeError(f"A schedule on datasets can hold only datasets, not {part!r}.")
+        self.objects = objects
+
+    def members(self) -> Iterator[NamedDataset]:
+        for part in self.objects:
+            yield from part.members()
+
+    def _conditions(self) -> tuple[DatasetCondition, ...]:
+        return tuple(sorted((part.condition() for part in self.objects), key=repr))
+
+
+class DatasetAll(_Combination):
+    def condition(self) -> DatasetCondition:
+        return DatasetCondition("all", of=self._conditions())
+
+
+class DatasetAny(_Combination):
+    def condition(self) -> DatasetCondition:
+        return DatasetCondition("any", of=self._conditions())
+
+
+@dataclass
+class Metadata:
+    """Yielded by a task's function, to attach `extra` to its update of a dataset."""
+
+    asset: Any
+    extra: dict[str, Any] = field(default_factory=dict)
+    alias: Any = None
+
+
+def uri_of(target: Any) -> str:
+    return target.uri if isinstance(target, NamedDataset) else _normal_form(target)
+
+
+def _normal_form(uri: str) -> str:
+    """Spellings of one address are one dataset. Credentials are not part of it."""
+    if "://" not in uri or uri.startswith("x-"):
+        return uri
+    parts = urlsplit(uri)
+    query = urlencode(sorted(parse_qsl(parts.query)))
+    host = parts.netloc.rpartition("@")[2]
+    return urlunsplit((parts.scheme, host, parts.path.rstrip("/") or "/", query, ""))

@@ -1,0 +1,27 @@
+"""The `with` blocks that are open while a DAG file is evaluated, innermost last."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from airflow_lite.sdk.dag import DAG
+    from airflow_lite.sdk.node import TaskNode
+    from airflow_lite.sdk.task_group import TaskGroup
+
+dags: list[DAG] = []
+groups: list[TaskGroup] = []
+setup_blocks: list[list[TaskNode]] = []
+"""The tasks made so far in each `with setup >> teardown:` block."""
+collections: list[list[DAG]] = []
+"""The DAGs that registered themselves in each file that is being loaded."""
+
+
+def current_dag() -> DAG | None:
+    return dags[-1] if dags else None
+
+
+def current_group(dag: DAG | None) -> TaskGroup | None:
+    if groups and (dag is None or groups[-1].dag is dag):
+        return groups[-1]
+    return None if dag is None else dag.task_group

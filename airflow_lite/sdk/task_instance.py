@@ -1,0 +1,264 @@
+"""A task in one run: the `ti` of the context."""
+
+from __future__ import annotations
+
+import getpass
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, NamedTuple
+from urllib.parse import quote, urlencode
+
+from airflow_lite.config.settings import current_settings
+from airflow_lite.core.launch import Launch
+from airflow_lite.core.records import InstanceRecord
+from airflow_lite.core.requests import DeleteXComs, FindInstances, MarkInstance, PullXComs, PushXCom
+from airflow_lite.core.spec import RETURN_KEY
+from airflow_lite.core.states import RunState, TaskState
+from airflow_lite.sdk import xcom
+from airflow_lite.sdk.backend import ask
+from airflow_lite.sdk.context import Context
+from airflow_lite.sdk.context_values import context_for
+from airflow_lite.sdk.dag_run import DagRun
+from airflow_lite.sdk.enums import NOTSET
+from airflow_lite.sdk.logging_mixin import LoggingMixin
+from airflow_lite.sdk.node import TaskNode
+from airflow_lite.sdk.record_view import RecordView
+
+
+class TaskInstanceKey(NamedTuple):
+    dag_id: str
+    task_id: str
+    run_id: str
+    try_number: int = 1
+    map_index: int = -1
+
+
+class TaskInstance(RecordView, LoggingMixin):
+    record: InstanceRecord
+    task: Any = None
+    launch: Launch | None = None
+    """Set on the instance that this process runs."""
+    test_mode = False
+    ruled_out: tuple[str, ...] = ()
+    rendered_map_index: str | None = None
+    next_method: str | None = None
+
+    def __init__(
+        self,
+        task: TaskNode,
+        execution_date: Any = None,
+        run_id: str | None = None,
+        state: TaskState | None = None,
+        map_index: int = -1,
+    ) -> None:
+        """Users' code makes one to ask about another task, or to test an operator."""
+        self.task = task
+        if run_id is None:
+            found = DagRun.find(task.dag_id, None, execution_date) if execution_date else []
+            made_up = DagRun(dag_id=task.dag_id, run_id="manual", execution_date=execution_date)
+            self.dag_run = found[0] if found else made_up
+            self.dag_run.dag, run_id = task._dag, self.dag_run.run_id
+        self.record = InstanceRecord(
+            dag_id=task.dag_id,
+            run_id=run_id,
+            task_id=task.task_id,
+            map_index=map_index,
+            state=state,
+        )
+
+    @classmethod
+    def of(
+        cls, record: InstanceRecord, task: Any = None, run: DagRun | None = None
+    ) -> TaskInstance:
+        instance = object.__new__(cls)
+        instance.record, instance.task = record, task
+        if run is not None:
+            instance.dag_run = run
+        return instance
+
+    def __repr__(self) -> str:
+        index = f" map_index={self.map_index}" if self.map_index >= 0 else ""
+        return f"<TaskInstance: {self.dag_id}.{self.task_id} {self.run_id}{index} [{self.state}]>"
+
+    @cached_property
+    def dag_run(self) -> DagRun:
+        run = DagRun(dag=self.task and self.task._dag, dag_id=self.dag_id, run_id=self.run_id)
+        run.refresh_from_db()
+        return run
+
+    def get_dagrun(self, session: Any = None) -> DagRun:
+        return self.dag_run
+
+    @property
+    def logical_date(self) -> Any:
+        return self.dag_run.execution_date
+
+    execution_date = logical_date
+
+    @property
+    def key(self) -> TaskInstanceKey:
+        return TaskInstanceKey(
+            self.dag_id, self.task_id, self.run_id, self.try_number, self.map_index
+        )
+
+    @property
+    def prev_attempted_tries(self) -> int:
+        return self.record.try_number
+
+    _try_number = prev_attempted_tries
+
+    @property
+    def next_try_number(self) -> int:
+        return self.record.try_number + 1
+
+    @property
+    def task_display_name(self) -> str:
+        return str(self.task.task_display_name if self.task else self.task_id)
+
+    @property
+    def unixname(self) -> str:
+        return getpass.getuser()
+
+    @property
+    def log_url(self) -> str:
+        place = {"dag_run_id": self.run_id, "task_id": self.task_id}
+        place |= {"map_index": self.map_index} if self.map_index >= 0 else {}
+        page = f"{current_settings().base_url}/dags/{quote(self.dag_id, safe='')}/grid"
+        return f"{page}?{urlencode(place | {'tab': 'logs'})}"
+
+    @property
+    def mark_success_url(self) -> str:
+        return self.log_url.removesuffix("&tab=logs")
+
+    @property
+    def log_filepath(self) -> str | None:
+        return self.launch.log_path if self.launch else None
+
+    def is_eligible_to_retry(self) -> bool:
+        return self.record.try_number <= self.record.max_tries
+
+    def get_first_reschedule_date(self, context: Any = None) -> Any:
+        return self.launch.first_start_date if self.launch and self.launch.resumptions else None
+
+    def rule_out(self, task_ids: Iterable[str]) -> None:
+        """Have these downstream tasks skipped when this try's success is stored."""
+        self.ruled_out = tuple(sorted({*self.ruled_out, *task_ids}))
+
+    def get_template_context(self, session: Any = None, **_: Any) -> Context:
+        return context_for(self)
+
+    def render_templates(self, context: Any = None, jinja_env: Any = None) -> Any:
+        self.task.render_template_fields(context or self.get_template_context(), jinja_env)
+        return self.task
+
+    def refresh_from_db(self, session: Any = None, lock_for_update: bool = False) -> None:
+        if stored := self._stored():
+            self._show(stored.record)
+
+    def current_state(self, session: Any = None) -> TaskState | None:
+        stored = self._stored()
+        return stored.record.state if stored else None
+
+    def _stored(self) -> TaskInstance | None:
+        return self.dag_run.get_task_instance(self.task_id, map_index=self.map_index)
+
+    def set_state(self, state: str, session: Any = None) -> bool:
+        changes = self.state != state
+        ask(MarkInstance(self.record.key, TaskState(state)))
+        self.state = TaskState(state)
+        return bool(changes)
+
+    def get_previous_dagrun(self, state: Any = None, session: Any = None) -> DagRun | None:
+        return self.dag_run.get_previous_dagrun(state)
+
+    @cached_property
+    def previous_successful_run(self) -> DagRun | None:
+        return self.get_previous_dagrun(RunState.SUCCESS)
+
+    def get_previous_ti(self, state: Any = None, session: Any = None) -> TaskInstance | None:
+        """As in Airflow, `state` is that of the earlier run."""
+        run = self.get_previous_dagrun(state)
+        return run.get_task_instance(self.task_id, map_index=self.map_index) if run else None
+
+    previous_ti = property(get_previous_ti)
+
+    @property
+    def previous_ti_success(self) -> TaskInstance | None:
+        return self.get_previous_ti(RunState.SUCCESS)
+
+    def get_previous_execution_date(self, state: Any = None, session: Any = None) -> Any:
+        return getattr(self.get_previous_ti(state), "execution_date", None)
+
+    def get_previous_start_date(self, state: Any = None, session: Any = None) -> Any:
+        return getattr(self.get_previous_ti(state), "start_date", None)
+
+    def count_siblings(self) -> int | None:
+        """Return how many instances the task has in this run, if it is mapped."""
+        if self.map_index < 0:
+            return None
+        found = ask(FindInstances(self.dag_id, [self.record.run_id], task_ids=[self.task_id]))
+        return sum(record.state != TaskState.REMOVED for record in found)
+
+    def xcom_push(
+        self, key: str, value: Any, execution_date: Any = None, session: Any = None
+    ) -> None:
+        instance = self.record.key
+        text = xcom.stored_form(value, instance, key)
+        has_run = self.dag_run.record.id != 0
+        if self.test_mode or not has_run:
+            xcom.unstored[instance, key] = text
+        if has_run:
+            ask(PushXCom(instance, key, text, self.launch.token if self.launch else None))
+
+    def clear_xcom_data(self, session: Any = None) -> None:
+        ask(DeleteXComs(self.record.key))
+
+    def xcom_pull(
+        self,
+        task_ids: str | Iterable[str] | None = None,
+        dag_id: str | None = None,
+        key: str | None = RETURN_KEY,
+        include_prior_dates: bool = False,
+        session: Any = None,
+        *,
+        map_indexes: int | Iterable[int] | None = None,
+        default: Any = None,
+        run_id: str | None = None,
+    ) -> Any:
+        """Return one value, or a list for several tasks, several indexes or a mapped task."""
+        is_airflow_3 = getattr(self.task and self.task._dag, "era", 2) == 3
+        if task_ids is None and is_airflow_3:
+            task_ids = self.task_id
+        tasks = [task_ids] if isinstance(task_ids, str) else _listed(task_ids)
+        indexes = [map_indexes] if isinstance(map_indexes, int) else _listed(map_indexes)
+        dag_id, run_id = dag_id or self.record.dag_id, run_id or self.record.run_id
+        records = xcom.pull(PullXComs(dag_id, run_id, tasks, key, indexes, include_prior_dates))
+        if isinstance(task_ids, str | None) and isinstance(map_indexes, int | None):
+            if not records:
+                return default
+            in_latest_run = [record for record in records if record.run_id == records[0].run_id]
+            newest = max(in_latest_run, key=lambda record: record.timestamp)
+            if newest.map_index < 0 or map_indexes is not None:
+                return xcom.value_of(dag_id, newest)
+            records = in_latest_run
+        if indexes:
+            records.sort(key=lambda record: indexes.index(record.map_index))
+        values: dict[str, list[Any]] = {task_id: [] for task_id in tasks or ()}
+        for record in records:
+            values.setdefault(record.task_id, []).append(xcom.value_of(dag_id, record))
+        missing = [default] if is_airflow_3 else []
+        return [value for of_task in values.values() for value in of_task or missing]
+
+    def output_of(self, source: TaskNode, key: str) -> Any:
+        """Return what an `XComArg` stands for in this instance, or `NOTSET`."""
+        group = source.get_closest_mapped_task_group()
+        is_alongside = group is not None and group is self.task.get_closest_mapped_task_group()
+        place = (source.dag_id, self.record.run_id, [source.task_id], key)
+        if source.get_needs_expansion() and not is_alongside:
+            return xcom.LazyXComSequence(PullXComs(*place))
+        records = xcom.pull(PullXComs(*place, [self.map_index if is_alongside else -1]))
+        return xcom.value_of(source.dag_id, records[0]) if records else NOTSET
+
+
+def _listed(items: Iterable[Any] | None) -> list[Any] | None:
+    return None if items is None else list(items)

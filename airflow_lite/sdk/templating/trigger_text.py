@@ -1,0 +1,97 @@
+"""Keeps text that came with a trigger from becoming part of a shell command or of SQL.
+
+To find where such text lands, the template is rendered once with the text blanked out. Each
+`{{ }}` whose result then differs depends on it, whatever filters, loops or variables lie between.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from airflow_lite.sdk.exceptions import UnsafeTriggerText
+from airflow_lite.sdk.masking import masker
+from airflow_lite.sdk.templating.quoting import SHELL, SQL, Language
+
+PieceRenderer = Callable[[Callable[[str], str]], str]
+
+_SPECIAL = re.compile(r"[^\w@+=:,./%-]|--|=(?=.)")
+_OPEN, _CLOSE = "\ufdd0", "\ufdd1"  # Unicode reserves these for a program's own use.
+_LANGUAGES = {
+    **dict.fromkeys(("bash", "sh", "bash_command", "command", "commands", "cmd", "cmds"), SHELL),
+    **dict.fromkeys(("sql", "hql", "bql", "cql", "query", "statement", "sql_query"), SQL),
+    **dict.fromkeys(("postgresql", "mysql", "tsql", "preoperator", "postoperator"), SQL),
+}
+
+
+def language_of(parent: Any, field: str, file_name: str) -> Language | None:
+    """Tell a field that holds code by its name, by how it is displayed or by its file."""
+    renderer = getattr(parent, "template_fields_renderers", {}).get(field)
+    clues = (field, renderer, file_name.rpartition(".")[2], field.rpartition("_")[2])
+    return next((_LANGUAGES[clue] for clue in clues if clue in _LANGUAGES), None)
+
+
+def is_risky(context: Any) -> bool:
+    """Say whether the run's conf or id has any character that could mean something in code."""
+    run = context.get("dag_run")
+    conf, run_id = getattr(run, "conf", None), getattr(run, "run_id", None)
+    if isinstance(run_id, str) and _SPECIAL.search(run_id):
+        return True
+    return isinstance(conf, dict) and bool(conf) and _blanked(conf) != conf
+
+
+def refuse_injection(render: PieceRenderer, context: Any, language: Language, field: str) -> None:
+    authors_own: set[str] = set()
+
+    def note(piece: str) -> str:
+        authors_own.add(piece)
+        return piece
+
+    def mark(piece: str) -> str:
+        return piece if piece in authors_own else f"{_OPEN}{_unmarked(piece)}{_CLOSE}"
+
+    # If blank text makes the template fail, the pieces that it did not reach count as tainted.
+    with _trigger_blanked(context), suppress(Exception):
+        render(note)
+    before, *marked = render(mark).split(_OPEN)
+    whole = before + "".join(part.partition(_CLOSE)[2] for part in marked)
+    for part in marked:
+        piece, _, after = part.partition(_CLOSE)
+        if not language.stays_text(before, piece, whole):
+            raise UnsafeTriggerText(
+                f"The value {masker().text(piece)[:200]!r} came with the trigger, and in {field} "
+                f"it would be {language.name} code and not text. {language.advice} If it is meant "
+                "to be code, say so in the template: {{ value | safe }}."
+            )
+        before += piece + after
+
+
+def _unmarked(piece: str) -> str:
+    return piece.replace(_OPEN, "").replace(_CLOSE, "")
+
+
+def _blanked(value: Any) -> Any:
+    if isinstance(value, str):
+        return _SPECIAL.sub("_", value)
+    if isinstance(value, dict):
+        return {_blanked(key): _blanked(item) for key, item in value.items()}
+    return [_blanked(item) for item in value] if isinstance(value, list) else value
+
+
+@contextmanager
+def _trigger_blanked(context: Any) -> Iterator[None]:
+    run, instance = context["dag_run"], context.get("ti")
+    conf, run_id, params = run.conf, run.run_id, context.get("params") or {}
+
+    def put(conf: Any, run_id: str, params: Any) -> None:
+        run.conf = conf
+        context.update(params=params, run_id=run_id)
+        for holder in filter(None, (run, instance)):
+            holder.run_id = run_id
+
+    authors = {name: value for name, value in params.items() if name not in conf}
+    put(_blanked(conf), _blanked(run_id), authors | _blanked(conf))
+    try:
+        yield
+    finally:
+        put(conf, run_id, params)
