@@ -55,5 +55,5 @@ class XComEncoder(json.JSONEncoder):
 
 
 class XComDecoder(json.JSONDecoder):
-    def decode(self, s: str, *_: Any) -> Any:  # type: ignore[override]
+    def decode(self, s: str, *_: Any) -> Any:
         return xcom_codec.decode(s)

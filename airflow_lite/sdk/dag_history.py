@@ -89,8 +89,10 @@ class DagHistory:
         return info.logical_date if info else None
 
     def previous_schedule(self, dttm: datetime) -> DateTime | None:
-        ticks = [cadence.before(plain_utc(convert_to_utc(dttm))) for cadence in self._cadences()]
-        return convert_to_utc(max(ticks, default=None))
+        ticks: list[datetime] = [
+            cadence.before(plain_utc(convert_to_utc(dttm))) for cadence in self._cadences()
+        ]
+        return convert_to_utc(max(ticks)) if ticks else None
 
     def _cadences(self) -> tuple[Any, ...]:
         schedule = self.timetable.core_schedule()

@@ -140,7 +140,8 @@ def _made_up(fields: dict[str, Any]) -> RunRecord:
     defaults = {"dag_id": "", "run_id": "", "run_type": RunType.MANUAL, "state": RunState.QUEUED}
     dates = {"execution_date": date, "data_interval_start": start, "data_interval_end": end}
     given = {name: value for name, value in fields.items() if value is not None}
-    return RunRecord(**defaults | dates | {"run_after": date or utcnow()} | given)
+    values: dict[str, Any] = defaults | dates | {"run_after": date or utcnow()} | given
+    return RunRecord(**values)
 
 
 def run_id_at(dag_id: str, execution_date: Any) -> str:

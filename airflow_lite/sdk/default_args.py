@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache, wraps
+from functools import wraps
 from typing import Any, TypeVar
 
 from airflow_lite.sdk import scope
@@ -46,7 +46,6 @@ def taking_defaults(init: Callable[..., None], names: Iterable[str] = ()) -> Cal
     return init_with_defaults
 
 
-@cache
 def accepted_arguments(operator_class: type) -> frozenset[str]:
     """Return the names that any `__init__` of the class takes."""
     inits = (vars(base).get("__init__") for base in operator_class.__mro__[:-1])

@@ -55,7 +55,7 @@ def describe(dag: DAG) -> DagSpec:
         schedule_summary=str(timetable.summary),
         window=window,
         zone=zone_of(dag.timezone),
-        datasets=timetable.dataset_condition and timetable.dataset_condition.condition(),
+        datasets=timetable.dataset_condition.condition() if timetable.dataset_condition else None,
         max_active_runs=int(dag.max_active_runs),
         max_active_tasks=int(dag.max_active_tasks),
         max_consecutive_failed_runs=int(dag.max_consecutive_failed_dag_runs),

@@ -73,7 +73,7 @@ def _length(value: Any, name: str) -> Length:
     if isinstance(value, XComArg):
         return value.length()
     if isinstance(value, str | bytes) or not isinstance(value, Sequence | dict):
-        raise ValueError(
+        raise TypeError(
             f"{name} cannot be mapped over {value!r}. Give a list, a dict or a task's output."
         )
     return Length("literal", count=len(value))

@@ -1,15 +1,27 @@
 """`macros` in templates. Plugins add theirs as attributes of this module."""
 
+import json
+import time
+import uuid
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from importlib import import_module
+from random import random
 from typing import Any
 
 import pendulum
 
 __all__ = [
-    *("datetime", "datetime_diff_for_humans", "ds_add", "ds_format", "ds_format_locale"),
-    *("json", "random", "time", "timedelta", "uuid"),
+    "datetime",
+    "datetime_diff_for_humans",
+    "ds_add",
+    "ds_format",
+    "ds_format_locale",
+    "json",
+    "random",
+    "time",
+    "timedelta",
+    "uuid",
 ]
 
 

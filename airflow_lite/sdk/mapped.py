@@ -39,8 +39,9 @@ class OperatorPartial:
         return MappedOperator(self.operator_class, self.kwargs, Rows(kwargs), strict=strict)
 
     def _check(self, names: Collection[str]) -> None:
+        accepted = accepted_arguments(self.operator_class)
         for name in names:
-            if name not in accepted_arguments(self.operator_class) and name not in OPTIONS:
+            if name not in accepted and name not in OPTIONS:
                 raise TypeError(str(unknown_argument(self.operator_class, name)))
 
 

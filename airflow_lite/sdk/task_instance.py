@@ -35,6 +35,7 @@ class TaskInstanceKey(NamedTuple):
 
 class TaskInstance(RecordView, LoggingMixin):
     record: InstanceRecord
+    state: TaskState | None
     task: Any = None
     launch: Launch | None = None
     """Set on the instance that this process runs."""

@@ -111,7 +111,9 @@ class _BuiltIn(Timetable):
         earliest, latest = (moment and plain_utc(moment) for moment in restriction[:2])
         window = schedules.Window(earliest, latest, restriction.catchup)
         slot = self._schedule.next_slot(last, window, utcnow())
-        return slot and DagRunInfo(convert_to_utc(slot.run_after), data_interval(slot.interval))
+        if slot is None:
+            return None
+        return DagRunInfo(convert_to_utc(slot.run_after), data_interval(slot.interval))
 
 
 class NullTimetable(_BuiltIn):

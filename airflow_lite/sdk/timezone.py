@@ -112,7 +112,7 @@ def coerce_datetime(v: dt.datetime | None, tz: dt.tzinfo | None = None) -> DateT
 
 
 def from_timestamp(timestamp: float, tz: Any = utc) -> DateTime:
-    return pendulum.from_timestamp(timestamp, local_timezone() if tz == "local" else tz)
+    return pendulum.from_timestamp(timestamp).in_timezone(local_timezone() if tz == "local" else tz)
 
 
 def as_moment(value: Any, name: str) -> DateTime:

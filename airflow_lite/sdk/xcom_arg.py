@@ -99,7 +99,7 @@ class PlainXComArg(XComArg):
 
     def __getitem__(self, key: str) -> PlainXComArg:
         if not isinstance(key, str):
-            raise ValueError(f"A task's output is looked up by XCom key, not by {key!r}.")
+            raise TypeError(f"A task's output is looked up by XCom key, not by {key!r}.")
         return PlainXComArg(self.operator, key)
 
     def __iter__(self) -> Iterator[Any]:
@@ -225,5 +225,5 @@ def items_of(value: Any) -> Sequence[Any]:
     if isinstance(value, dict):
         return list(value.items())
     if isinstance(value, str | bytes) or not isinstance(value, Sequence):
-        raise ValueError(f"Only a list or a dict can be mapped over, not {type(value).__name__}.")
+        raise TypeError(f"Only a list or a dict can be mapped over, not {type(value).__name__}.")
     return value

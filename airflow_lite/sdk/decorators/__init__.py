@@ -11,6 +11,15 @@ from airflow_lite.sdk.decorators.tasks import (
 from airflow_lite.sdk.decorators.variants import setup, task, teardown
 
 __all__ = [
-    *("DecoratedOperator", "TaskDecorator", "asset", "dag", "get_unique_task_id", "sdk_dag"),
-    *("setup", "task", "task_decorator_factory", "task_group", "teardown"),
+    "DecoratedOperator",
+    "TaskDecorator",
+    "asset",
+    "dag",
+    "get_unique_task_id",
+    "sdk_dag",
+    "setup",
+    "task",
+    "task_decorator_factory",
+    "task_group",
+    "teardown",
 ]

@@ -18,7 +18,10 @@ class GroupDecorator:
     ) -> None:
         self.function = self.__wrapped__ = function
         self.__name__, self.__doc__ = function.__name__, function.__doc__
-        defaults = {"tooltip": function.__doc__ or "", "add_suffix_on_collision": True}
+        defaults: dict[str, Any] = {
+            "tooltip": function.__doc__ or "",
+            "add_suffix_on_collision": True,
+        }
         self._options = defaults | options | {"group_id": options.get("group_id") or self.__name__}
         self._shared = shared
 

@@ -91,7 +91,7 @@ class TaskDecorator:
     def __call__(self, *args: Any, **kwargs: Any) -> PlainXComArg:
         kwargs = self.kwargs.get("op_kwargs", {}) | kwargs
         self._check_call(len(args), kwargs)
-        arguments = self._arguments() | {"op_args": args, "op_kwargs": kwargs}
+        arguments: dict[str, Any] = self._arguments() | {"op_args": args, "op_kwargs": kwargs}
         return self._output(self.operator_class(**arguments))
 
     def override(self, **kwargs: Any) -> TaskDecorator:
@@ -113,7 +113,7 @@ class TaskDecorator:
         return self._mapped(Rows(kwargs), strict=strict)
 
     def _mapped(self, expansion: Expansion, *, strict: bool) -> PlainXComArg:
-        arguments = {"op_args": (), "op_kwargs": {}} | self._arguments()
+        arguments: dict[str, Any] = {"op_args": (), "op_kwargs": {}} | self._arguments()
         checked = OperatorPartial(self.operator_class, arguments).kwargs
         task = MappedOperator(
             self.operator_class, checked, expansion, strict=strict, into="op_kwargs"
