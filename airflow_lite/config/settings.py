@@ -1,6 +1,7 @@
 """Every setting, declared once. airflow.cfg.example is generated from this file."""
 
 import os
+import sys
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -150,6 +151,13 @@ class Settings:
         "60",
         "Seconds between asking a task to stop and killing it.",
     )
+    execute_tasks_new_python_interpreter = Option(
+        "core.execute_tasks_new_python_interpreter",
+        lambda text: boolean(text) if text else sys.platform != "linux",
+        "",
+        "Start a new Python for each try, which is slow, instead of forking a warm one. Empty "
+        "forks on Linux only, since macOS's system libraries do not survive a fork.",
+    )
     callback_timeout = Option(
         "core.callback_timeout", seconds, "600", "Seconds that callbacks and alerts may take."
     )
@@ -255,7 +263,7 @@ class Settings:
     dag_dir_list_interval = Option(
         "scheduler.dag_dir_list_interval dag_processor.refresh_interval",
         seconds,
-        "30",
+        "5",
         "Seconds between looks for changes that the file system did not report, as on NFS.",
     )
     parsing_processes = Option(

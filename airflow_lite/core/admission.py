@@ -29,6 +29,8 @@ class Obstacle(NamedTuple):
     reason: str
     reserves_pool: bool = False
     """The pool's free slots are saved up for this task, or smaller ones would starve it."""
+    is_lasting: bool = False
+    """Only a person can remove it."""
 
 
 class Capacity:
@@ -76,10 +78,16 @@ class Capacity:
         size = self._pools.get(pool)
         if size is None:
             nearest = suggestion(pool, self._pools)
-            return Obstacle(f"Its pool {pool!r} does not exist; `pools set` makes one.{nearest}")
+            return Obstacle(
+                f"Its pool {pool!r} does not exist; `pools set` makes one.{nearest}",
+                is_lasting=True,
+            )
         if size == UNLIMITED or self._slots[pool] + needed <= size:
             return None
         if needed > size:
-            return Obstacle(f"It needs {needed} slot(s), but the pool {pool!r} has only {size}.")
+            return Obstacle(
+                f"It needs {needed} slot(s), but the pool {pool!r} has only {size}.",
+                is_lasting=True,
+            )
         free = max(0, size - self._slots[pool])
         return Obstacle(f"It needs {needed} slot(s) of the pool {pool!r}; {free} are free.", True)

@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import Any, Literal
 
+from msgspec.structs import replace
+
 from airflow_lite.core.codec import Data
 from airflow_lite.core.records import InstanceRecord, RunRecord
 from airflow_lite.core.states import TaskState
@@ -80,6 +82,11 @@ class Outcome(Data, tag=True):
     has_follow_up: bool = False
     """The task has callbacks, listeners or email, which are due once this is stored."""
 
+    @classmethod
+    def failure(cls, instance: InstanceRecord, error: str, now: datetime) -> "Outcome":
+        has_retries = instance.try_number <= instance.max_tries
+        return cls(TaskState.UP_FOR_RETRY if has_retries else TaskState.FAILED, now, error)
+
 
 class Callback(Data, kw_only=True, tag=True):
     """User code that is due because of something that has been stored."""
@@ -93,3 +100,15 @@ class Callback(Data, kw_only=True, tag=True):
     """The task's error, or why the run ended: success, task_failure, timed_out..."""
     late_task_ids: tuple[str, ...] = ()
     log_path: str | None = None
+
+    @classmethod
+    def after(cls, launch: Launch, outcome: Outcome, state: TaskState) -> "Callback":
+        """Return a task's follow-up, in the form that another process can run."""
+        return cls(
+            kind="task",
+            fileloc=launch.fileloc,
+            run=launch.run,
+            instance=replace(launch.instance, state=state, end_date=outcome.end_date),
+            reason=outcome.error or "",
+            log_path=launch.log_path,
+        )

@@ -25,3 +25,13 @@ def file_signature(path: str) -> str:
     except OSError:
         return ""
     return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+
+
+def might_define_dags(source: bytes) -> bool:
+    """Airflow's safe mode: other files are taken for modules that DAG files import."""
+    text = source.replace(b"\0", b"").lower()  # So that a UTF-16 file gets an error, not silence.
+    return b"airflow" in text and (b"dag" in text or b"asset" in text)
+
+
+def is_unchanged(signatures: dict[str, str]) -> bool:
+    return all(file_signature(path) == signature for path, signature in signatures.items())

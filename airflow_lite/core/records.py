@@ -40,6 +40,11 @@ class RunRecord(Data, kw_only=True):
     dag_hash: str | None = None
     """The version of the DAG that the run last ran with."""
 
+    @property
+    def sort_date(self) -> datetime:
+        """Where the run stands among the others of its DAG."""
+        return self.execution_date or self.run_after
+
 
 class InstanceKey(Value, frozen=True):
     dag_id: str

@@ -76,7 +76,7 @@ def backfill(store: Store, wanted: Backfill, *, by: str) -> list[RunRecord]:
                 run = draft_slot_run(dag, graph.spec.era, RunType.BACKFILL_JOB, slot, now)
                 run.conf, run.options = wanted.conf, _options(wanted, is_first=not made)
                 made.append(_queue(db, graph, run, wanted, now))
-    return sorted(made, key=lambda run: run.execution_date or run.run_after)
+    return sorted(made, key=lambda run: run.sort_date)
 
 
 def _check(store: Store, graph: Graph, wanted: Backfill) -> None:

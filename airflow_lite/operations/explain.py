@@ -17,7 +17,7 @@ from airflow_lite.operations.past import past_obstacle
 from airflow_lite.store import catalog, instances, jobs, pools, runs
 from airflow_lite.store.database import Db, Store
 
-Kind = Literal["state", "scheduler", "pause", "run", "upstream", "past", "delay", "limit"]
+Kind = Literal["state", "scheduler", "pause", "run", "upstream", "past", "delay", "limit", "pool"]
 _MOST_NAMED = 10
 _UNDER_WAY = {
     TaskState.QUEUED: "It is queued: an executor is about to start it.",
@@ -61,8 +61,26 @@ def why_not_running(
     if obstacle := pools.capacity(db, store.settings.parallelism).obstacle(
         demand, graph.spec, task
     ):
-        reasons.append(Reason("limit", obstacle.reason))
+        reasons.append(Reason("pool" if obstacle.is_lasting else "limit", obstacle.reason))
     return [*_run_reasons(store, db, dag, graph, run), *reasons]
+
+
+def lasting_obstacle(store: Store, db: Db, waiting: list[RunRecord]) -> str | None:
+    """Return why runs of one DAG cannot go on without a person's help, or None if they can."""
+    if not waiting:
+        return None
+    running = runs.find(db, FindRuns(waiting[0].dag_id, states=[RunState.RUNNING]))
+    found = instances.in_runs(db, [run.id for run in running])
+    if any(i.state and i.state not in {*FINISHED, TaskState.SCHEDULED} for i in found):
+        return None
+    first = min(waiting, key=lambda run: run.sort_date)
+    for instance in instances.in_runs(db, [first.id]):
+        if instance.state not in FINISHED:
+            reasons = why_not_running(store, db, first, instance.task_id, instance.map_index)
+            for reason in reasons:
+                if reason.kind in ("past", "pause", "pool"):
+                    return f"{instance.task_id} cannot start in {first.run_id}. {reason.text}"
+    return None
 
 
 def _run_reasons(

@@ -18,7 +18,7 @@ def past_obstacle(db: Db, graph: Graph, run: RunRecord, task: TaskSpec) -> str |
     previous = runs.previous(db, run, skip_manual=graph.spec.window.catchup)
     if previous is None:
         return None
-    date = previous.execution_date or previous.run_after
+    date = previous.sort_date
     if date < (task.start_date or graph.spec.window.earliest or date):
         return None
     task_ids = [task.task_id, *(task.downstream if task.wait_for_downstream else ())]

@@ -39,7 +39,7 @@ class Selection:
         """Narrow to one run, and to those before or after it if asked."""
         if not (past or future):
             return replace(self, run_ids=[run.run_id])
-        date = run.execution_date or run.run_after
+        date = run.sort_date
         return replace(self, earliest=None if past else date, latest=None if future else date)
 
 

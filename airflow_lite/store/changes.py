@@ -51,7 +51,3 @@ def take(db: Db, owner: int | None) -> list[Change]:
     if rows:
         db.execute(_DELETE, [{"note": row[0]} for row in rows])
     return [Change(row[1], row[2], Instance(*row[3:]) if row[3] else None) for row in rows]
-
-
-def any_for(db: Db, owner: int | None) -> bool:
-    return db.execute(_READ, {"owner": owner or 0}).first() is not None

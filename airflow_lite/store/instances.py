@@ -86,8 +86,9 @@ def count_states(db: Db, dag_run_ids: Iterable[int]) -> dict[TaskState | None, i
     return counts
 
 
-def for_scheduling(db: Db, dag_run_id: int) -> list[Instance]:
-    return [Instance(*row) for row in db.execute(_OF_RUN, {"run": dag_run_id})]
+def for_scheduling(db: Db, dag_run_id: int, task_id: str | None = None) -> list[Instance]:
+    query = _OF_RUN if task_id is None else _OF_RUN.where(ti.task_id == task_id)
+    return [Instance(*row) for row in db.execute(query, {"run": dag_run_id})]
 
 
 def tries(db: Db, row_id: int) -> list[TryRecord]:

@@ -39,6 +39,10 @@ _LAUNCHES = (
 )
 _BY_TOKEN = update(task_instance).where(ti.token == bindparam("launch"))
 _OWNER_IS_GONE = ~select(job).where(job.c.id == ti.job_id, job.c.state == RunState.RUNNING).exists()
+_TOKENS = select(ti.token, ti.state).where(_IS_LAUNCHED)
+_OWNED = _TOKENS.where(ti.job_id == bindparam("owner"))
+_OWNERLESS = _TOKENS.where(_OWNER_IS_GONE)
+_LOST = _TOKENS.where(_OWNER_IS_GONE | (ti.queued_dttm < bindparam("before")))
 
 
 def new_token() -> str:
@@ -59,7 +63,7 @@ def claim(
     now: datetime,
 ) -> list[Launch]:
     """Make the launches that are still queued `running`. Each is claimed at most once."""
-    rows = db.execute(_LAUNCHES, {"tokens": list(tokens)}).all()
+    rows = db.execute(_LAUNCHES, {"tokens": list(tokens)}).all() if tokens else []
     claimed, updates = [], []
     for row in (row for row in rows if row.state is TaskState.QUEUED):
         launch = _launch(row, cipher)
@@ -93,24 +97,24 @@ def record_starts(db: Db, starts: Mapping[str, tuple[int | None, dict[str, Any]]
         db.execute(_BY_TOKEN, rows)
 
 
-def still_wanted(db: Db, owner: Job) -> set[str]:
-    """Return the tokens of a supervisor's launches that no one has cleared, marked or deleted."""
-    query = select(ti.token, ti.state).where(_IS_LAUNCHED, ti.job_id == owner.id)
-    return {row.token for row in db.execute(query) if row.state is TaskState.RUNNING}
+def owned_by(db: Db, owner: Job) -> dict[str, TaskState | None]:
+    """Return a job's launches by token, with the state that each instance has now."""
+    return {row.token: row.state for row in db.execute(_OWNED, {"owner": owner.id})}
+
+
+def load(db: Db, tokens: Collection[str], cipher: Cipher) -> list[Launch]:
+    return [_launch(row, cipher) for row in db.execute(_LAUNCHES, {"tokens": list(tokens)})]
 
 
 def orphaned(db: Db) -> list[str]:
     """Return the tokens of claimed launches whose supervisor is dead."""
-    query = select(ti.token, ti.state).where(_IS_LAUNCHED, _OWNER_IS_GONE)
-    return [row.token for row in db.execute(query) if row.state is not TaskState.QUEUED]
+    return [row.token for row in db.execute(_OWNERLESS) if row.state is not TaskState.QUEUED]
 
 
-def adopt(db: Db, owner: Job, cipher: Cipher) -> list[Launch]:
+def adopt(db: Db, owner: Job) -> None:
     """Take over the orphans. Call it while planning, so that only one supervisor does."""
-    if not (tokens := orphaned(db)):
-        return []
-    db.execute(_BY_TOKEN, [{"launch": token, "job_id": owner.id} for token in tokens])
-    return [_launch(row, cipher) for row in db.execute(_LAUNCHES, {"tokens": tokens})]
+    for token in orphaned(db):
+        db.execute(_BY_TOKEN, {"launch": token, "job_id": owner.id})
 
 
 def requeue_lost(db: Db, queued_before: datetime) -> None:
@@ -118,9 +122,8 @@ def requeue_lost(db: Db, queued_before: datetime) -> None:
 
     The old token is void, so a message that turns up late starts nothing.
     """
-    is_lost = _OWNER_IS_GONE | (ti.queued_dttm < queued_before)
-    query = select(ti.token, ti.state).where(_IS_LAUNCHED, is_lost)
-    requeue(db, [row.token for row in db.execute(query) if row.state is TaskState.QUEUED])
+    rows = db.execute(_LOST, {"before": queued_before})
+    requeue(db, [row.token for row in rows if row.state is TaskState.QUEUED])
 
 
 def requeue(db: Db, tokens: Iterable[str]) -> None:
@@ -129,11 +132,6 @@ def requeue(db: Db, tokens: Iterable[str]) -> None:
         rows = db.execute(select(ti.dag_id, ti.dag_run_id, ti.id).where(is_it)).all()
         db.execute(update(task_instance).where(is_it).values(state=TaskState.SCHEDULED, token=None))
         changes.note_all(db, rows)
-
-
-def queued_by(db: Db, owner: Job) -> list[str]:
-    query = select(ti.token, ti.state).where(_IS_LAUNCHED, ti.job_id == owner.id)
-    return [row.token for row in db.execute(query) if row.state is TaskState.QUEUED]
 
 
 def any_in_dag(db: Db, dag_id: str) -> bool:

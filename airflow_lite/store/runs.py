@@ -105,9 +105,7 @@ def queued(db: Db, dag_id: str, owner: int | None) -> Iterable[RunRecord]:
 
 
 def previous(db: Db, current: RunRecord, *, skip_manual: bool) -> RunRecord | None:
-    query = _NEWEST_FIRST.where(
-        run.dag_id == current.dag_id, run.sort_date < (current.execution_date or current.run_after)
-    )
+    query = _NEWEST_FIRST.where(run.dag_id == current.dag_id, run.sort_date < current.sort_date)
     if skip_manual:
         query = query.where(run.run_type != RunType.MANUAL)
     return next(iter(_records(db, query.limit(1))), None)
@@ -118,7 +116,7 @@ def create(
 ) -> RunRecord:
     """Store a run with its task instances, and give the record its row id."""
     values = {name: getattr(record, name) for name in record.__struct_fields__ if name != "id"}
-    sort_date = record.execution_date or record.run_after
+    sort_date = record.sort_date
     slas = [task.sla for task in graph.spec.tasks if task.sla is not None]
     has_slas = slas and record.run_type is RunType.SCHEDULED
     values |= {

@@ -1,0 +1,127 @@
+"""Chooses the warmest template that a DAG file may start from, and makes more as they pay off.
+
+The base template has the authoring API loaded. Forked from it are templates with the libraries
+that files import, and templates that hold the one evaluation of a static file. No process ever
+waits for one of those: until it is ready, the file is served by a colder one.
+"""
+
+import os
+import site
+import time
+from collections import Counter
+
+from airflow_lite.config.settings import Settings
+from airflow_lite.core.parse_report import is_unchanged
+from airflow_lite.processes.child import Child
+from airflow_lite.processes.loop import Loop
+from airflow_lite.processes.template import Template
+from airflow_lite.wire.messages import BecomeTemplate, Loaded, Unfit
+
+_MOST_OF_A_KIND = 8
+_IDLE_SECONDS = 300
+_LIFETIME_SECONDS = 3600
+_TIDY_SECONDS = 10
+_SLOW_LOAD_SECONDS = 0.02
+"""A load, or all the loads of one file between two tidyings, that a template is worth."""
+
+
+class Templates:
+    def __init__(self, loop: Loop, settings: Settings) -> None:
+        self._loop = loop
+        self._may_fork = not settings.execute_tasks_new_python_interpreter
+        self._base: Template | None = None
+        self._special: dict[BecomeTemplate, Template] = {}
+        self._loads: dict[str, Loaded] = {}
+        self._spent: Counter[str] = Counter()
+        self._dynamic_files: dict[str, dict[str, str]] = {}
+        self._unfit: set[str | tuple[str, ...]] = set()
+        self._installed = _installed_packages()
+        loop.every(_TIDY_SECONDS, self._tidy)
+
+    def warm_up(self) -> None:
+        if self._may_fork:
+            self._base_template()
+
+    def take(self, fileloc: str, *, must_evaluate: bool = False) -> Child:
+        if not self._may_fork:
+            return Child.in_fresh_interpreter(self._loop)
+        static = None if must_evaluate else self._usable(BecomeTemplate(fileloc=fileloc))
+        return (static or self._with_libraries_of(fileloc) or self._base_template()).take()
+
+    def learn(self, load: Loaded, *, was_for_a_try: bool) -> None:
+        self._loads[load.fileloc] = load
+        libraries = tuple(name for name in load.libraries if name not in self._unfit)
+        if libraries and load.cpu_seconds > _SLOW_LOAD_SECONDS and libraries not in self._unfit:
+            self._build(BecomeTemplate(libraries=libraries))
+        if was_for_a_try and self._dynamic_files.get(load.fileloc) != load.files:
+            self._spent[load.fileloc] += load.cpu_seconds  # type: ignore[assignment]
+            if self._spent[load.fileloc] > _SLOW_LOAD_SECONDS:
+                self._build(BecomeTemplate(fileloc=load.fileloc))
+
+    def files_of(self, fileloc: str) -> dict[str, str]:
+        """Return the signatures of the file and its local modules when it was last loaded."""
+        return self._loads[fileloc].files if fileloc in self._loads else {}
+
+    def forget(self, fileloc: str) -> None:
+        self._loads.pop(fileloc, None)
+        self._dynamic_files.pop(fileloc, None)
+
+    def close(self) -> None:
+        for template in filter(None, (*self._special.values(), self._base)):
+            template.retire()
+
+    def _base_template(self) -> Template:
+        if self._base is None or not self._base.is_current:
+            self.close()
+            process = Child.in_fresh_interpreter(self._loop)
+            self._base = Template(self._loop, process, BecomeTemplate(), lambda _: None)
+        return self._base
+
+    def _usable(self, order: BecomeTemplate) -> Template | None:
+        template = self._special.get(order)
+        if template and not template.is_current:
+            self._special.pop(order).retire()
+            return None
+        return template if template and template.is_ready else None
+
+    def _with_libraries_of(self, fileloc: str) -> Template | None:
+        # After an edit, the file may prepare its environment before it imports them.
+        load = self._loads.get(fileloc)
+        if not (load and load.libraries and is_unchanged(load.files)):
+            return None
+        wanted = set(load.libraries)
+        fitting = [o for o in self._special if o.libraries and wanted.issuperset(o.libraries)]
+        fitting.sort(key=lambda order: -len(order.libraries))
+        return next(filter(None, map(self._usable, fitting)), None)
+
+    def _build(self, order: BecomeTemplate) -> None:
+        alike = sum(bool(other.fileloc) == bool(order.fileloc) for other in self._special)
+        if self._may_fork and order not in self._special and alike < _MOST_OF_A_KIND:
+            process = self._base_template().take()
+            self._special[order] = Template(
+                self._loop, process, order, lambda unfit: self._on_unfit(order, unfit)
+            )
+
+    def _on_unfit(self, order: BecomeTemplate, unfit: Unfit) -> None:
+        self._special.pop(order, None)
+        if order.fileloc:
+            self._dynamic_files[order.fileloc] = self.files_of(order.fileloc)
+        else:
+            self._unfit.add(unfit.library or order.libraries)
+
+    def _tidy(self) -> None:
+        now = time.monotonic()
+        self._spent.clear()
+        if (installed := _installed_packages()) != self._installed:
+            self._installed = installed
+            self._unfit.clear()
+            self.close()
+        for order, template in list(self._special.items()):
+            is_old = now - template.born > _LIFETIME_SECONDS
+            if template.is_retired or is_old or now - template.last_used > _IDLE_SECONDS:
+                self._special.pop(order).retire()
+
+
+def _installed_packages() -> list[int]:
+    """Changes when a package is installed, upgraded or removed."""
+    return [os.stat(path).st_mtime_ns for path in site.getsitepackages() if os.path.isdir(path)]

@@ -1,0 +1,51 @@
+"""Imports libraries ahead of the fork, as long as they survive one."""
+
+import importlib
+import os
+from pathlib import Path
+from typing import Any, NoReturn
+
+from airflow_lite.runtime.loader import Loader
+from airflow_lite.sdk.backend import use_backend
+
+_FORK_SAFE_THREADS = {"jemalloc_bg_thd"}
+
+
+def first_unfit(libraries: tuple[str, ...], loader: Loader) -> str | None:
+    """Import the libraries in order, and stop at one that each process has to import itself."""
+    questions: list[object] = []
+
+    def refuse(request: Any) -> NoReturn:
+        questions.append(request)
+        raise RuntimeError("A template has no database.")
+
+    use_backend(refuse)
+    descriptors, threads = _descriptors(), _threads()
+    for name in libraries:
+        try:
+            importlib.import_module(name)
+        except BaseException:
+            return name
+        is_fresh_each_time = questions or loader.sources.read
+        if is_fresh_each_time or _descriptors() != descriptors or _keeps_threads(threads):
+            return name
+    return None
+
+
+def _descriptors() -> int:
+    return len(os.listdir("/dev/fd"))
+
+
+def _threads() -> list[str]:
+    names = (path.read_text().strip() for path in Path("/proc/self/task").glob("*/comm"))
+    return [name for name in names if name not in _FORK_SAFE_THREADS]
+
+
+def _keeps_threads(before: list[str]) -> bool:
+    if len(_threads()) == len(before):
+        return False
+    # Libraries that prepare for a fork, as NumPy's OpenBLAS does, end their threads at one.
+    if not (pid := os.fork()):
+        os._exit(0)
+    os.waitpid(pid, 0)
+    return len(_threads()) > len(before)

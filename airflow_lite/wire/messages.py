@@ -1,0 +1,117 @@
+"""Everything that is sent between processes, besides `core.launch` and `core.requests`."""
+
+import operator
+from functools import reduce
+
+import msgspec
+
+from airflow_lite.core.codec import Data, Value
+from airflow_lite.core.launch import Callback, Launch, Outcome, Started
+from airflow_lite.core.parse_report import ParseReport
+from airflow_lite.core.requests import Request
+from airflow_lite.core.states import TaskState
+
+
+class Message(Data, tag=True):
+    pass
+
+
+# A new process waits for one assignment: a Launch, a Callback or one of these.
+
+
+class Parse(Message):
+    fileloc: str
+
+
+class BecomeTemplate(Value, frozen=True, tag=True):
+    """Import libraries, or evaluate a static file, and then fork on request."""
+
+    libraries: tuple[str, ...] = ()
+    fileloc: str | None = None
+
+
+Assignment = Launch | Callback | Parse | BecomeTemplate
+
+# Between a template and its parent
+
+
+class Ready(Message):
+    files: dict[str, str] = {}
+    """The user's files that it has loaded, with their signatures."""
+
+
+class Unfit(Message):
+    """The file is dynamic, or the library that is named does not survive a fork."""
+
+    library: str | None = None
+
+
+class Fork(Message):
+    """Comes with the socket that the new process is to use."""
+
+    number: int
+
+
+class Forked(Message):
+    number: int
+    pid: int
+
+
+class Exited(Message):
+    number: int
+    status: int | None
+    """The exit code, or minus the signal. None if the fork failed."""
+
+
+# Between a process that runs user code and its parent
+
+
+class Loaded(Message):
+    """What evaluating a DAG file involved, so that the next process can start warmer."""
+
+    fileloc: str
+    files: dict[str, str]
+    libraries: tuple[str, ...]
+    """Those that took a while to import, and could have been imported beforehand."""
+    cpu_seconds: float
+
+
+class Question(Message):
+    number: int
+    request: msgspec.Raw
+
+
+class Reply(Message):
+    number: int
+    answer: msgspec.Raw = msgspec.Raw()
+    error: tuple[str, str] | None = None
+    """The name of a class in `core.errors`, and the message."""
+
+
+class Began(Message):
+    """The first entry of a journal. Without it, no user code has run."""
+
+    pid: int
+
+
+class Recorded(Message):
+    """The outcome is stored, and the instance has this state. Its callbacks may run."""
+
+    state: TaskState | None
+
+
+class Finished(Message):
+    """The callbacks have run."""
+
+
+# From a scheduler to its supervisor
+
+
+class Tickets(Message):
+    tokens: list[str]
+
+
+decode = msgspec.msgpack.Decoder(
+    reduce(operator.or_, Message.__subclasses__(), Assignment | Started | Outcome | ParseReport)
+).decode
+decode_request = msgspec.msgpack.Decoder(reduce(operator.or_, Request.__subclasses__())).decode

@@ -1,0 +1,80 @@
+"""A scheduler's supervisor. It is a process apart, so that running tasks outlive the scheduler."""
+
+import gc
+import logging
+import os
+import socket
+import sys
+import threading
+import time
+from typing import NoReturn
+
+from airflow_lite.processes.loop import Loop
+from airflow_lite.processes.peer import Peer
+from airflow_lite.store.database import Store
+from airflow_lite.store.jobs import Job
+from airflow_lite.wire.messages import Tickets
+from airflow_lite.worker.log_paths import LogPaths
+from airflow_lite.worker.service import serve_scheduler
+
+log = logging.getLogger(__name__)
+
+
+class SupervisorProcess:
+    def __init__(self, store: Store, loop: Loop, scheduler: Job, *, parses: bool) -> None:
+        LogPaths(store.settings)  # A bad template is refused here, where the user sees it.
+        self._store, self._loop, self._scheduler, self._parses = store, loop, scheduler, parses
+        self._start()
+
+    def submit(self, tokens: list[str]) -> None:
+        self._peer.send(Tickets(tokens))
+
+    def restart_if_dead(self) -> bool:
+        if self._peer.is_open:
+            return False
+        log.error("The supervisor has died. A new one takes over its tasks.")
+        os.waitpid(self._pid, 0)
+        self._start()
+        return True
+
+    def dismiss(self, patience: float) -> bool:
+        """Have it exit when its tasks have ended, and return whether it did so in time."""
+        self._peer.close()
+        deadline = time.monotonic() + patience
+        while not os.waitpid(self._pid, os.WNOHANG)[0]:
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.005)
+        return True
+
+    def _start(self) -> None:
+        own_end, other_end = socket.socketpair()
+        with other_end:
+            can_fork = sys.platform == "linux" and threading.active_count() == 1
+            self._pid = self._fork(own_end, other_end) if can_fork else self._spawn(other_end)
+        self._peer = Peer(self._loop, own_end, lambda _: None, lambda: None)
+
+    def _fork(self, own_end: socket.socket, other_end: socket.socket) -> int:
+        """A fork shares the memory of SQLAlchemy, and saves the time to import it."""
+        self._store.close()
+        gc.freeze()
+        sys.stdout.flush()
+        if pid := os.fork():
+            return pid
+        own_end.close()
+        os.close(self._scheduler.lock)  # Or the scheduler would seem alive for as long as we are.
+        self._serve(other_end)
+
+    def _serve(self, line: socket.socket) -> NoReturn:
+        try:
+            os.setsid()
+            serve_scheduler(self._store, line, parses=self._parses)
+        except BaseException:
+            log.exception("The supervisor has failed.")
+            os._exit(1)
+        os._exit(0)
+
+    def _spawn(self, line: socket.socket) -> int:
+        line.set_inheritable(True)
+        command = ["-P", "-m", "airflow_lite.worker", str(line.fileno()), str(self._parses)]
+        return os.posix_spawn(sys.executable, [sys.executable, *command], os.environ, setsid=True)

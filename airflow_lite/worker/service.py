@@ -1,0 +1,77 @@
+"""The main loops of a supervisor's process."""
+
+import logging
+import resource
+import signal
+import socket
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+
+from airflow_lite.parsing.keeper import Keeper
+from airflow_lite.processes.host import Host
+from airflow_lite.processes.peer import Peer
+from airflow_lite.store.database import Store, Unavailable, cause_of
+from airflow_lite.worker.supervisor import Supervisor
+
+log = logging.getLogger(__name__)
+
+_RETRY_SECONDS = 1
+
+
+def serve_scheduler(store: Store, line: socket.socket, *, parses: bool) -> None:
+    """Run a scheduler's tickets. When it is gone, see the running tasks through and return."""
+    _allow_many_descriptors()
+    with closing(Host(store)) as host:
+        host.templates.warm_up()
+        supervisor = Supervisor(host)
+        keeper = Keeper(host) if parses else None
+
+        def wind_down() -> None:
+            supervisor.review_soon()  # For the callbacks of the scheduler's last step.
+            if keeper:
+                keeper.stop()
+
+        def catch_up() -> None:
+            supervisor.catch_up()
+            supervisor.takes_over = scheduler.is_open
+            if keeper:
+                keeper.catch_up()
+
+        scheduler = Peer(host.loop, line, lambda sent: supervisor.accept(sent.tokens), wind_down)
+        # A service manager signals every process. The results of the tasks still need storing.
+        host.loop.on_signals(lambda: None, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
+        _run(host, catch_up, until=lambda: not scheduler.is_open and supervisor.is_idle)
+        supervisor.close()
+
+
+def run_ticket(store: Store, token: str) -> None:
+    """Run one queued launch to its end, for an executor that starts a command for each."""
+    with closing(Host(store)) as host:
+        host.templates.warm_up()
+        supervisor = Supervisor(host, takes_over=False)
+        supervisor.accept([token])
+        stop = supervisor.stop_tasks
+        host.loop.on_signals(lambda: host.loop.after(0, stop), signal.SIGTERM, signal.SIGINT)
+        _run(host, supervisor.catch_up, until=lambda: supervisor.is_idle)
+        supervisor.close()
+
+
+def _run(host: Host, catch_up: Callable[[], None], until: Callable[[], bool]) -> None:
+    while True:
+        try:
+            catch_up()
+        except Unavailable as error:
+            log.warning("The database is not available; trying again: %s", cause_of(error))
+            time.sleep(_RETRY_SECONDS)
+        else:
+            if until():
+                return
+        host.loop.turn()
+
+
+def _allow_many_descriptors() -> None:
+    """Each running task takes one, and the usual limit is 1,024."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 16384)), hard))

@@ -1,0 +1,169 @@
+"""Claims launches, runs each in a process of its own, and stores how it ended.
+
+All that happens in one turn of the loop shares one commit. What cannot be stored, because the
+database is away, stays here and in the journals until it can.
+"""
+
+import logging
+import time
+from collections.abc import Iterable
+from typing import Any
+
+from airflow_lite.core.launch import Callback, Launch, Outcome, Started
+from airflow_lite.core.states import TaskState
+from airflow_lite.processes.host import Host
+from airflow_lite.store import callbacks, jobs, launches, results
+from airflow_lite.store.database import Db
+from airflow_lite.store.doorbell import Doorbell
+from airflow_lite.worker.attempt import Attempt
+from airflow_lite.worker.follow_ups import FollowUps
+from airflow_lite.worker.log_paths import LogPaths
+from airflow_lite.worker.watch import Watch
+
+log = logging.getLogger(__name__)
+
+_TICK_SECONDS = 1
+_START_DELAY_SECONDS = 0.2
+"""How long a start waits to be stored, in case its result comes soon and can share the commit."""
+
+
+class Supervisor:
+    def __init__(self, host: Host, *, takes_over: bool = True) -> None:
+        """With `takes_over`, it also runs stored callbacks and adopts orphaned launches."""
+        self.takes_over = takes_over
+        self._host, self._store = host, host.store
+        self._log_paths = LogPaths(host.settings)
+        self._log_paths.make_folder()
+        self._job = jobs.Job.begin(host.store, jobs.SUPERVISOR)
+        (host.settings.run_folder / "launches").mkdir(exist_ok=True)
+        self._follow_ups = FollowUps(host)
+        self._tickets: dict[str, Watch] = {}
+        self._attempts: dict[str, Attempt] = {}
+        self._starts: dict[str, tuple[int | None, dict[str, Any]]] = {}
+        self._starts_due = 0.0
+        self._outcomes: dict[str, Outcome] = {}
+        self._must_review = True
+        self._bell = Doorbell(host.settings.run_folder, "supervisor")
+        host.loop.watch(self._bell, self.review_soon)
+        host.loop.every(_TICK_SECONDS, self.review_soon)
+
+    @property
+    def is_idle(self) -> bool:
+        is_busy = self._tickets or self._attempts or self._must_review
+        return not is_busy and self._follow_ups.is_idle
+
+    def accept(self, tokens: Iterable[str]) -> None:
+        """Take tickets. One that comes twice, or that another supervisor has, starts nothing."""
+        for token in tokens:
+            if token not in self._tickets and token not in self._attempts:
+                watch = Watch(self._host, token)
+                try:
+                    watch.lock()
+                except BlockingIOError:
+                    continue
+                except OSError as error:  # The scheduler hands it out again later.
+                    log.error("A task cannot be started: %s", error)
+                    continue
+                self._tickets[token] = watch
+
+    def review_soon(self) -> None:
+        self._bell.silence()
+        self._must_review = True
+
+    def stop_tasks(self) -> None:
+        for attempt in self._attempts.values():
+            attempt.watch.stop()
+
+    def catch_up(self) -> None:
+        """Store and start what the last turn of the loop brought."""
+        are_starts_due = self._starts and time.monotonic() >= self._starts_due
+        while self._tickets or self._outcomes or self._follow_ups.finished or are_starts_due:
+            self._commit()
+            are_starts_due = False
+        if self._must_review:
+            self._review()
+            self._must_review = False
+
+    def close(self) -> None:
+        self._host.loop.forget(self._bell)
+        self._bell.close()
+        self._job.end()
+
+    def _commit(self) -> None:
+        store, finished = self._store, self._follow_ups.finished
+        with store.writing() as db:
+            launches.record_starts(db, self._starts)
+            states = results.record(db, self._outcomes, store.cipher)
+            due = self._store_follow_ups(db, states)
+            callbacks.remove(db, [watch.token for watch in finished])
+            claimed = launches.claim(
+                db, self._tickets, self._job, self._log_paths.relative, store.cipher, store.clock()
+            )
+        self._starts.clear()
+        ended = [self._attempts.pop(token).watch for token in self._outcomes]
+        self._outcomes.clear()
+        if ended:
+            store.ring("scheduler")
+        for launch in claimed:
+            self._attend(launch, self._tickets.pop(launch.token)).start()
+        for watch in (*ended, *finished, *self._tickets.values()):
+            if watch.token in due:
+                self._follow_ups.after_task(watch, due[watch.token])
+            else:
+                watch.close()
+        finished.clear()
+        self._tickets.clear()
+
+    def _store_follow_ups(self, db: Db, states: dict[str, TaskState | None]) -> dict[str, Callback]:
+        due = {
+            token: Callback.after(self._attempts[token].launch, self._outcomes[token], state)
+            for token, state in states.items()
+            if state and self._outcomes[token].has_follow_up
+        }
+        for token, callback in due.items():
+            callbacks.add(db, token, callback, self._job.id)
+        return due
+
+    def _attend(self, launch: Launch, watch: Watch) -> Attempt:
+        launch.log_path = launch.log_path and self._log_paths.absolute(launch.log_path)
+        attempt = Attempt(self._host, launch, watch, self._on_started, self._on_ended)
+        self._attempts[launch.token] = attempt
+        return attempt
+
+    def _on_started(self, attempt: Attempt, started: Started) -> None:
+        if not self._starts:
+            self._starts_due = time.monotonic() + _START_DELAY_SECONDS
+            self._host.loop.after(_START_DELAY_SECONDS, lambda: None)
+        self._starts[attempt.launch.token] = (attempt.watch.pid, started.rendered_fields)
+
+    def _on_ended(self, attempt: Attempt, outcome: Outcome) -> None:
+        self._outcomes[attempt.launch.token] = outcome
+
+    def _review(self) -> None:
+        """Compare what runs here with what the database wants."""
+        self._job.beat()
+        with self._store.reading() as db:
+            owned = launches.owned_by(db, self._job)
+            has_strays = self.takes_over and (launches.orphaned(db) or callbacks.any_unattended(db))
+        for token, attempt in self._attempts.items():
+            if owned.get(token) is not TaskState.RUNNING:
+                attempt.stop()
+        # A commit can succeed and still report an error, when the connection drops just then.
+        if has_strays or owned.keys() - self._attempts.keys():
+            self._take_over()
+
+    def _take_over(self) -> None:
+        with self._store.planning() as db:
+            if self.takes_over:
+                launches.adopt(db, self._job)
+            unknown = launches.owned_by(db, self._job).keys() - self._attempts.keys()
+            adopted = launches.load(db, unknown, self._store.cipher)
+            due = callbacks.take(db, self._job.id) if self.takes_over else {}
+        for launch in adopted:
+            log.info("Taking over %s.%s", launch.instance.dag_id, launch.instance.task_id)
+            self._attend(launch, Watch(self._host, launch.token)).adopt()
+        for token, callback in due.items():
+            default = self._log_paths.of_dag_callbacks(callback.run.dag_id)
+            callback.log_path = callback.log_path or default
+            self._follow_ups.take_over(token, callback)
+        self._host.loop.wake()
