@@ -9,11 +9,12 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-from airflow_lite.compat import core_names, provider_names, unsupported
-from airflow_lite.compat.table import Index
+from airflow_lite.compat import core_names, operator_names, provider_names, unsupported
+from airflow_lite.compat.table import Contents, Index
 from airflow_lite.core.errors import suggestion
 
-INDEX = Index(core_names.NAMES, provider_names.NAMES)
+INDEX = Index(core_names.NAMES, operator_names.NAMES, provider_names.NAMES)
+_DROPPED = Index(provider_names.DROPPED)
 
 
 def install(package_path: Sequence[str]) -> Callable[[str], Any]:
@@ -33,17 +34,9 @@ def refuse_apache_airflow(package_path: Sequence[str]) -> None:
             )
 
 
-class _AliasFinder:
-    def __init__(self, package_path: Sequence[str]) -> None:
-        self._providers = [os.path.join(folder, "providers") for folder in package_path]
-
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        if name not in INDEX or name == "airflow":
-            return None
-        spec = ModuleSpec(name, self, origin="airflow-lite", is_package=True)  # type: ignore[arg-type]
-        if name == "airflow.providers":
-            spec.submodule_search_locations = self._providers
-        return spec
+class _AliasLoader:
+    def spec(self, name: str) -> ModuleSpec:
+        return ModuleSpec(name, self, origin="airflow-lite", is_package=True)  # type: ignore[arg-type]
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
@@ -53,17 +46,34 @@ class _AliasFinder:
         vars(module)["__dir__"] = partial(public_names, module.__name__)
 
 
+class _AliasFinder(_AliasLoader):
+    def __init__(self, package_path: Sequence[str]) -> None:
+        self._providers = [os.path.join(folder, "providers") for folder in package_path]
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if name not in INDEX or name == "airflow":
+            return None
+        spec = self.spec(name)
+        if name == "airflow.providers":
+            spec.submodule_search_locations = self._providers
+        return spec
+
+
+def _contents(path: str) -> Contents:
+    return (INDEX if path in INDEX else _DROPPED).contents(path)
+
+
 def _attribute(path: str, name: str) -> Any:
     if name == "__all__":
         return [offered for offered in public_names(path) if _is_installed(path, offered)]
-    if name.startswith("__") and name not in INDEX.contents(path).names:
+    if name.startswith("__") and name not in _contents(path).names:
         raise AttributeError(name)
     value = vars(sys.modules[path])[name] = _resolve(path, name)
     return value
 
 
 def _resolve(path: str, name: str) -> Any:
-    names, whole_modules = INDEX.contents(path)
+    names, whole_modules = _contents(path)
     if target := names.get(name):
         module = import_module(target.module)
         return getattr(module, target.name) if target.name else module
@@ -84,7 +94,7 @@ def _is_installed(path: str, name: str) -> bool:
 
 
 def public_names(path: str) -> list[str]:
-    names, whole_modules = INDEX.contents(path)
+    names, whole_modules = _contents(path)
     found = set(names)
     for module in map(import_module, whole_modules):
         found.update(getattr(module, "__all__", ()))
@@ -104,20 +114,23 @@ def _absence(dotted: str) -> str:
     siblings = [
         path.rpartition(".")[2] for path in INDEX.paths() if path.rpartition(".")[0] == parent
     ]
-    nearest = suggestion(name, [*INDEX.contents(parent).names, *siblings])
+    nearest = suggestion(name, [*_contents(parent).names, *siblings])
     return f"airflow-lite does not have {dotted}.{nearest} docs/compatibility.md lists what it has."
 
 
-class _LastResort:
+class _LastResort(_AliasLoader):
     """Asked after every other finder, it turns "No module named" into advice."""
 
-    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if name in provider_names.DROPPED:
+            return self.spec(name)
         parent = name.rpartition(".")[0]
         # Whoever only asks whether a module exists, as providers do, must get None.
         if not name.startswith("airflow.") or sys._getframe(2).f_code.co_name == "find_spec":
-            return
+            return None
         if advice := provider_names.install_advice(name):
             raise ModuleNotFoundError(f"No module named {name!r}. {advice}", name=name)
         if parent in INDEX:
             # With its own name on it, `from parent import name` would replace the message.
             raise ModuleNotFoundError(_absence(name))
+        return None

@@ -27,6 +27,7 @@ UNSUPPORTED = {
     "airflow.providers.standard.operators.hitl": (
         "Wait with a sensor on a Variable, or have a person mark a waiting task as successful."
     ),
+    "airflow.providers.standard.sensors.asset": "Schedule the DAG on the asset instead.",
     "airflow.task.priority_strategy": "Use priority_weight with one of the three weight rules.",
 }
 

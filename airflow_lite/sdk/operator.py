@@ -179,3 +179,17 @@ def _declare_options(init: Callable[..., None]) -> Callable[..., None]:
 
 
 BaseOperator.__init__ = _declare_options(BaseOperator.__init__)  # type: ignore[method-assign]
+
+
+class BaseAsyncOperator(BaseOperator):
+    """Subclasses implement `aexecute`, a coroutine."""
+
+    is_async = True
+
+    async def aexecute(self, context: Any) -> Any:
+        raise NotImplementedError(f"{self.task_type} must define aexecute(self, context).")
+
+    def execute(self, context: Any) -> Any:
+        import asyncio
+
+        return asyncio.run(self.aexecute(context))

@@ -1,0 +1,1 @@
+"""Operators that call a function in another Python interpreter."""

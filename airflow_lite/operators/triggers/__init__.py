@@ -1,0 +1,1 @@
+"""What deferred tasks wait for. Triggers run in the triggerer, many to one event loop."""
