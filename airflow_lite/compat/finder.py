@@ -114,7 +114,7 @@ def _absence(dotted: str) -> str:
     siblings = [
         path.rpartition(".")[2] for path in INDEX.paths() if path.rpartition(".")[0] == parent
     ]
-    nearest = suggestion(name, [*_contents(parent).names, *siblings])
+    nearest = suggestion(name, [*siblings, *_contents(parent).names])
     return f"airflow-lite does not have {dotted}.{nearest} docs/compatibility.md lists what it has."
 
 

@@ -90,6 +90,29 @@ NAMES: Table = {
     }
 }
 
+_SQL_OPERATORS = {
+    "PostgresOperator": ("operators.postgres_operator", "postgres.operators.postgres"),
+    "MySqlOperator": ("operators.mysql_operator", "mysql.operators.mysql"),
+    "MsSqlOperator": ("operators.mssql_operator", "microsoft.mssql.operators.mssql"),
+    "OracleOperator": ("operators.oracle_operator", "oracle.operators.oracle"),
+    "JdbcOperator": ("operators.jdbc_operator", "jdbc.operators.jdbc"),
+    "SqliteOperator": ("operators.sqlite_operator", "sqlite.operators.sqlite"),
+    "SnowflakeOperator": ("contrib.operators.snowflake_operator", "snowflake.operators.snowflake"),
+}
+NAMES |= {f"airflow.{old}": {"compat.sql_operators": n} for n, (old, _) in _SQL_OPERATORS.items()}
+
+DROPPED: Table = {
+    **{f"airflow.providers.{path.rpartition('.')[0]}": {} for _, path in _SQL_OPERATORS.values()},
+    **{
+        f"airflow.providers.{path}": {"compat.sql_operators": name}
+        for name, (_, path) in _SQL_OPERATORS.items()
+    },
+    "airflow.providers.cncf.kubernetes.operators.kubernetes_pod": {
+        ":airflow.providers.cncf.kubernetes.operators.pod": "*"
+    },
+}
+"""Modules that Airflow 2's providers had. Each is served only if the installed one lacks it."""
+
 _FAMILIES = frozenset({"apache", "atlassian", "cncf", "common", "dbt", "microsoft"})
 """Providers whose names have two parts, such as apache.hive."""
 

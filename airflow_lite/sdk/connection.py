@@ -160,7 +160,7 @@ class Connection(LoggingMixin):
     def test_connection(self) -> tuple[bool, str]:
         try:
             succeeded, message = self.get_hook().test_connection()
-        except Exception as error:  # noqa: BLE001
+        except Exception as error:
             return False, str(error)
         return succeeded, message
 

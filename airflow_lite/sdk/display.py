@@ -36,5 +36,5 @@ def displayable(value: Any, depth: int = 0) -> Any:
 def _text(value: Any) -> str:
     try:
         return printable(str(value))
-    except Exception:  # noqa: BLE001
+    except Exception:
         return f"<{type(value).__name__}>"

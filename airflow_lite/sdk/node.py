@@ -54,7 +54,7 @@ class TaskNode(TaskOptions, Linkable, LoggingMixin):
         if dag is not None:
             dag.add_task(self, group)
         if scope.setup_blocks:
-            scope.setup_blocks[-1].append(self)
+            scope.setup_blocks[-1].tasks.append(self)
 
     def __repr__(self) -> str:
         return f"<Task({self.task_type}): {getattr(self, 'task_id', None)}>"

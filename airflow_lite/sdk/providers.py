@@ -1,6 +1,7 @@
 """What the installed provider packages declare. Looking takes 0.2 s, so it is done on demand."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -102,6 +103,14 @@ class ProvidersManager:
         """Return the factory behind `@task.<name>`, or None."""
         paths = (e["class-name"] for _, e in _declared("task-decorators") if e["name"] == name)
         return next(map(import_string, paths), None)
+
+    def filesystem(self, scheme: str) -> Any:
+        """Return the function that makes an fsspec file system from a Connection, or None."""
+        for _, path in _declared("filesystems"):
+            with suppress(ImportError):
+                if scheme in import_string(f"{path}.schemes"):
+                    return import_string(f"{path}.get_fs")
+        return None
 
     def setting_default(self, section: str, key: str) -> str | None:
         for info in _installed().values():

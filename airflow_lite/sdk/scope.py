@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from airflow_lite.sdk.dag import DAG
     from airflow_lite.sdk.node import TaskNode
     from airflow_lite.sdk.task_group import TaskGroup
 
+
+class SetupBlock(NamedTuple):
+    """What a `with setup >> teardown:` block holds so far."""
+
+    tasks: list[TaskNode]
+    inner_ends: list[TaskNode]
+    """The setups and teardowns of the blocks inside it."""
+
+
 dags: list[DAG] = []
 groups: list[TaskGroup] = []
-setup_blocks: list[list[TaskNode]] = []
-"""The tasks made so far in each `with setup >> teardown:` block."""
+setup_blocks: list[SetupBlock] = []
 collections: list[list[DAG]] = []
 """The DAGs that registered themselves in each file that is being loaded."""
 

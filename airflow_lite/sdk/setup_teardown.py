@@ -19,16 +19,18 @@ class Block(list[Any]):
     def __enter__(self) -> Self:
         if not all(task.is_setup or task.is_teardown for task in self._ends()):
             raise AirflowException("Only a setup or a teardown task can open a `with` block.")
-        scope.setup_blocks.append([])
+        scope.setup_blocks.append(scope.SetupBlock([], []))
         return self
 
     def __exit__(self, *exception: object) -> None:
-        made = scope.setup_blocks.pop()
+        made, inner_ends = scope.setup_blocks.pop()
         if scope.setup_blocks:
-            scope.setup_blocks[-1] += [*made, *self._setups(), *self._teardowns()]
-        inside = {task.task_id for task in made}
-        firsts = [task for task in made if not task.upstream_task_ids & inside]
-        lasts = [task for task in made if not task.downstream_task_ids & inside]
+            scope.setup_blocks[-1].tasks.extend(made)
+            scope.setup_blocks[-1].inner_ends.extend([*self._setups(), *self._teardowns()])
+        inside = {task.task_id for task in (*made, *inner_ends)}
+        work = [task for task in made if not (task.is_setup or task.is_teardown)] + inner_ends
+        firsts = [task for task in work if not task.upstream_task_ids & inside] or work[:1]
+        lasts = [task for task in work if not task.downstream_task_ids & inside] or work[-1:]
         for setup in self._setups():
             setup.set_downstream([task for task in firsts if task is not setup])
         for teardown in self._teardowns():
@@ -36,7 +38,7 @@ class Block(list[Any]):
 
     def add_task(self, task: Any) -> None:
         """Count a task that was made earlier as inside the block."""
-        scope.setup_blocks[-1] += task.roots
+        scope.setup_blocks[-1].tasks.extend(task.roots)
 
     def _ends(self) -> list[TaskNode]:
         return [task for item in self for task in item.roots]

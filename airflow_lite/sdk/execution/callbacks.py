@@ -33,7 +33,7 @@ def call_each(callbacks: Any, *arguments: Any) -> None:
     for callback in as_list(callbacks or None):
         try:
             callback(*arguments)
-        except (Exception, SystemExit):  # noqa: BLE001
+        except (Exception, SystemExit):
             task_log.exception("The callback %s failed", getattr(callback, "__name__", callback))
 
 

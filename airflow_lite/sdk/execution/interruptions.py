@@ -66,7 +66,7 @@ class Interruptions:
     def _clean_up(self) -> None:
         try:
             self._ti.task.on_kill()
-        except Exception:  # noqa: BLE001
+        except Exception:
             task_log.exception("on_kill failed")
 
 

@@ -49,7 +49,7 @@ class Try:
                 ending = {"state": TaskState.UP_FOR_RESCHEDULE, "resume_at": when}
             except TaskDeferred as wait:
                 ending = deferral.suspend(wait, self._ti)
-        except BaseException as error:  # noqa: BLE001
+        except BaseException as error:
             ending = self._failure(error)
         outcome = self._outcome(ending)
         del contexts.running[depth:]

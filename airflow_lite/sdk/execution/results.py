@@ -89,7 +89,7 @@ def map_index_label(ti: Any, context: Any) -> str | None:
     """Rendered last, so that the task can put a value into the context for it."""
     try:
         label = ti.task.render_template(ti.task.map_index_template, context)
-    except Exception as error:  # noqa: BLE001
+    except Exception as error:
         task_log.warning("map_index_template could not be rendered: %s", one_line(error))
         return None
     return masker().text(str(label))[:250]
@@ -105,7 +105,7 @@ def link_urls(ti: Any) -> dict[str, str]:
                 url = link.get_link(ti.task, ti_key=ti.key)
             if url:
                 urls[str(link.name)] = masker().text(str(url))
-        except Exception as error:  # noqa: BLE001
+        except Exception as error:
             task_log.warning("An extra link could not be made: %s", one_line(error))
     return urls
 

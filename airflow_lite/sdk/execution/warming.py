@@ -21,7 +21,7 @@ _REHEARSALS = 10
 
 
 def warm_up() -> None:
-    backend, environment = use_backend(lambda request: []), set(os.environ)
+    backend, environment = use_backend(lambda request: []), dict(os.environ)
     logging_off = logging.root.manager.disable
     logging.disable()
     try:
@@ -30,8 +30,9 @@ def warm_up() -> None:
     finally:
         logging.disable(logging_off)
         use_backend(backend)
-        for name in os.environ.keys() - environment:
+        for name in os.environ.keys() - environment.keys():
             del os.environ[name]
+        os.environ.update(environment)
 
 
 def precompile(dag: DAG) -> None:

@@ -115,7 +115,7 @@ def render(template: jinja2.Template, context: Mapping[str, Any]) -> Any:
     try:
         parts = template.root_render_func(template.new_context(names, shared=True))
         return template.environment.concat(parts)
-    except Exception:  # noqa: BLE001
+    except Exception:
         template.environment.handle_exception()
 
 

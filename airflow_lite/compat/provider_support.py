@@ -1,0 +1,42 @@
+"""What providers call while they work. Airflow discards all of it too, unless set up to listen."""
+
+from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass
+class HookLineage:
+    inputs: list[Any] = field(default_factory=list)
+    outputs: list[Any] = field(default_factory=list)
+    extra: list[Any] = field(default_factory=list)
+
+
+def _discard(*args: Any, **kwargs: Any) -> None:
+    return None
+
+
+class NoOpCollector:
+    """No lineage is gathered from hooks, since nothing here would read it."""
+
+    has_collected = False
+    add_input_asset = add_output_asset = add_extra = staticmethod(_discard)
+    add_input_dataset = add_output_dataset = staticmethod(_discard)
+
+    @property
+    def collected_assets(self) -> HookLineage:
+        return HookLineage()
+
+
+get_hook_lineage_collector: Callable[[], NoOpCollector] = NoOpCollector
+
+
+class Stats:
+    """There is no StatsD client, so metrics from user code go nowhere."""
+
+    incr = decr = gauge = timing = staticmethod(_discard)
+
+    @staticmethod
+    def timer(*args: Any, **kwargs: Any) -> nullcontext[None]:
+        return nullcontext()

@@ -1,0 +1,20 @@
+"""Lets a light class stand for its table in a query, as in `session.query(Connection)`."""
+
+from importlib import import_module
+from typing import Any
+
+_SQL_NAMES = frozenset({"__clause_element__", "__mapper__", "__table__", "__tablename__"})
+
+
+class Stored(type):
+    """SQLAlchemy is loaded only when a column is asked of the class."""
+
+    def __getattr__(cls, name: str) -> Any:
+        if name.startswith("_") and name not in _SQL_NAMES:
+            raise AttributeError(name)
+        return import_module("airflow_lite.compat.orm.stand_ins").class_attribute(cls, name)
+
+    # The classes have properties of these names, which would hide the columns.
+    execution_date = property(lambda cls: cls.__getattr__("execution_date"))
+    logical_date = property(lambda cls: cls.__getattr__("logical_date"))
+    dag_run = property(lambda cls: cls.__getattr__("dag_run"))
