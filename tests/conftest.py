@@ -1,0 +1,26 @@
+import pytest
+
+from tests.support.deployment import Deployment
+from tests.support.postgres import Postgres
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    server = Postgres()
+    yield server
+    server.close()
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database_url(request, tmp_path):
+    """An empty database of each kind that can hold the metadata."""
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path}/airflow.db"
+    return request.getfixturevalue(request.param).new_database()
+
+
+@pytest.fixture
+def deployment(tmp_path):
+    deployed = Deployment(tmp_path / "home")
+    yield deployed
+    deployed.close()
