@@ -1,12 +1,20 @@
 import pytest
 
 from tests.support.deployment import Deployment
+from tests.support.mariadb import MariaDB
 from tests.support.postgres import Postgres
 
 
 @pytest.fixture(scope="session")
 def postgres():
     server = Postgres()
+    yield server
+    server.close()
+
+
+@pytest.fixture(scope="session")
+def mariadb():
+    server = MariaDB()
     yield server
     server.close()
 
