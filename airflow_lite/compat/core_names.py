@@ -131,10 +131,12 @@ NAMES: Table = {
         "sdk.exceptions": "AirflowContextDeprecationWarning",
     },
     "airflow.utils.operator_helpers airflow.sdk.execution_time.context": {
-        "sdk.context": "AIRFLOW_VAR_NAME_FORMAT_MAPPING context_to_airflow_vars set_current_context",
+        "sdk.context": "AIRFLOW_VAR_NAME_FORMAT_MAPPING context_to_airflow_vars "
+        "set_current_context",
         "sdk.callables": "determine_kwargs make_kwargs_callable",
     },
-    "airflow.models.xcom airflow.sdk.execution_time.xcom airflow.sdk.bases.xcom airflow.utils.xcom": {
+    "airflow.models.xcom airflow.sdk.execution_time.xcom "
+    "airflow.sdk.bases.xcom airflow.utils.xcom": {
         "sdk.xcom": "XCom=BaseXCom BaseXCom XCOM_RETURN_KEY LazyXComSelectSequence=LazyXComSequence"
     },
     "airflow.serialization.serde airflow.sdk.serde": {"sdk.xcom_codec": "serialize deserialize"},
@@ -201,11 +203,10 @@ NAMES: Table = {
     "airflow.utils.state": {"sdk.enums": "State", "core.states": _STATES},
     "airflow.utils.trigger_rule airflow.task.trigger_rule": {"sdk.enums": "TriggerRule"},
     "airflow.utils.weight_rule airflow.task.weight_rule": {"sdk.enums": "WeightRule"},
-    "airflow.utils.weekday airflow.contrib.utils.weekday airflow.providers.standard.utils.weekday": {
-        "sdk.enums": "WeekDay"
-    },
+    "airflow.utils.weekday airflow.contrib.utils.weekday "
+    "airflow.providers.standard.utils.weekday": {"sdk.enums": "WeekDay"},
     "airflow.utils.types airflow.sdk.definitions._internal.types": {
-        "sdk.enums": "NOTSET ArgNotSet is_arg_set",
+        "sdk.enums": "NOTSET SET_DURING_EXECUTION=NOTSET ArgNotSet is_arg_set",
         "core.states": "DagRunType=RunType",
     },
     "airflow.utils.timezone airflow.sdk.timezone airflow._shared.timezones.timezone": {
@@ -227,7 +228,24 @@ NAMES: Table = {
     "airflow.utils.net": {"compat.host": "get_hostname getfqdn=get_hostname get_host_ip_address"},
     "airflow.utils.platform": {":getpass": "getuser"},
     "airflow.utils.process_utils": {"compat.host": "patch_environ execute_in_subprocess"},
-    "airflow.security.utils": {"compat.host": "get_components get_fqdn replace_hostname_pattern"},
+    "airflow.security.utils": {
+        "compat.kerberos": "get_components get_fqdn replace_hostname_pattern"
+    },
+    "airflow.security.kerberos": {"compat.kerberos": "get_kerberos_principal renew_from_kt"},
+    "airflow.utils.python_virtualenv airflow.providers.standard.utils.python_virtualenv": {
+        "compat.remote_script": "write_python_script"
+    },
+    "airflow.operators.python": {"compat.provider_support": "is_venv_installed"},
+    "airflow.providers.standard.version_compat": {
+        "compat.provider_support": " ".join(
+            f"AIRFLOW_V_3_{version}_PLUS=IS_AT_LEAST"
+            for version in ("0", "1", "1_3", "2", "3", "4")
+        )
+    },
+    "airflow.sdk airflow.sdk.definitions.retry_policy": {
+        "sdk.retry_policy": "ChainRetryPolicy ExceptionRetryPolicy RetryAction RetryDecision "
+        "RetryPolicy RetryRule"
+    },
     "airflow.utils.module_loading airflow.sdk.module_loading airflow.sdk._shared.module_loading": {
         "sdk.module_loading": "*"
     },

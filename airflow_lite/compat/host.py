@@ -1,7 +1,6 @@
-"""The functions in `airflow.utils` about this machine, its processes and its Kerberos names."""
+"""The functions in `airflow.utils` about this machine and its processes."""
 
 import os
-import re
 import socket
 import subprocess
 from collections.abc import Iterator, Mapping
@@ -16,20 +15,6 @@ def get_hostname() -> str:
 
 def get_host_ip_address() -> str:
     return socket.gethostbyname(get_hostname())
-
-
-def get_fqdn(hostname_or_ip: str | None = None) -> str:
-    return socket.getfqdn(hostname_or_ip or "")
-
-
-def get_components(principal: str | None) -> list[str] | None:
-    """Split `service/host@REALM` into its parts."""
-    return re.split(r"[/@]", principal) if principal else None
-
-
-def replace_hostname_pattern(components: list[str], host: str | None = None) -> str:
-    name = host if host and host != "0.0.0.0" else get_hostname()
-    return f"{components[0]}/{name.lower()}@{components[2]}"
 
 
 def mkdirs(path: str, mode: int) -> None:

@@ -26,16 +26,21 @@ _MOVED = {
     "operators.generic_transfer": "common.sql.operators.generic_transfer",
     "operators.hive_operator": "apache.hive.operators.hive",
     "operators.hive_stats_operator": "apache.hive.operators.hive_stats",
-    "operators.hive_to_mysql": "apache.hive.transfers.hive_to_mysql HiveToMySqlTransfer=HiveToMySqlOperator",
+    "operators.hive_to_mysql": "apache.hive.transfers.hive_to_mysql "
+    "HiveToMySqlTransfer=HiveToMySqlOperator",
     "operators.http_operator": "http.operators.http SimpleHttpOperator=HttpOperator",
-    "operators.mysql_to_hive": "apache.hive.transfers.mysql_to_hive MySqlToHiveTransfer=MySqlToHiveOperator",
+    "operators.mysql_to_hive": "apache.hive.transfers.mysql_to_hive "
+    "MySqlToHiveTransfer=MySqlToHiveOperator",
     "operators.papermill_operator": "papermill.operators.papermill",
     "operators.pig_operator": "apache.pig.operators.pig",
-    "operators.redshift_to_s3_operator": "amazon.aws.transfers.redshift_to_s3 RedshiftToS3Transfer=RedshiftToS3Operator",
+    "operators.redshift_to_s3_operator": "amazon.aws.transfers.redshift_to_s3 "
+    "RedshiftToS3Transfer=RedshiftToS3Operator",
     "operators.s3_file_transform_operator": "amazon.aws.operators.s3",
-    "operators.s3_to_redshift_operator": "amazon.aws.transfers.s3_to_redshift S3ToRedshiftTransfer=S3ToRedshiftOperator",
+    "operators.s3_to_redshift_operator": "amazon.aws.transfers.s3_to_redshift "
+    "S3ToRedshiftTransfer=S3ToRedshiftOperator",
     "operators.slack_operator": "slack.operators.slack",
-    "operators.sql operators.check_operator": "common.sql.operators.sql CheckOperator=SQLCheckOperator "
+    "operators.sql operators.check_operator": "common.sql.operators.sql "
+    "CheckOperator=SQLCheckOperator "
     "ValueCheckOperator=SQLValueCheckOperator IntervalCheckOperator=SQLIntervalCheckOperator",
     "sensors.hive_partition_sensor": "apache.hive.sensors.hive_partition",
     "sensors.http_sensor": "http.sensors.http",
@@ -66,6 +71,7 @@ _MOVED = {
     "contrib.operators.slack_webhook_operator": "slack.operators.slack_webhook",
     "contrib.operators.spark_sql_operator": "apache.spark.operators.spark_sql",
     "contrib.operators.spark_submit_operator": "apache.spark.operators.spark_submit",
+    "contrib.operators.sqoop_operator": "apache.sqoop.operators.sqoop",
     "contrib.operators.ssh_operator": "ssh.operators.ssh",
     "contrib.sensors.emr_step_sensor contrib.sensors.emr_job_flow_sensor": "amazon.aws.sensors.emr",
     "contrib.sensors.ftp_sensor": "ftp.sensors.ftp",
@@ -82,7 +88,7 @@ NAMES: Table = {
 } | {
     "airflow.hooks": {
         ":airflow.providers.amazon.aws.hooks.s3": "S3Hook",
-        ":airflow.providers.apache.hive.hooks.hive": "HiveCliHook HiveMetastoreHook HiveServer2Hook",
+        ":airflow.providers.apache.hive.hooks.hive": "HiveCliHook HiveServer2Hook",
         ":airflow.providers.http.hooks.http": "HttpHook",
         ":airflow.providers.mysql.hooks.mysql": "MySqlHook",
         ":airflow.providers.postgres.hooks.postgres": "PostgresHook",

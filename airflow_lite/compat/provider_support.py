@@ -1,9 +1,17 @@
-"""What providers call while they work. Airflow discards all of it too, unless set up to listen."""
+"""What providers ask of Airflow, and the lineage and metrics that they report to it."""
 
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import Any
+
+IS_AT_LEAST = True
+"""The answer to each of a provider's questions about the version of Airflow."""
+
+
+def is_venv_installed() -> bool:
+    """Environments are made with Python's own `venv`, so there is nothing to install."""
+    return True
 
 
 @dataclass

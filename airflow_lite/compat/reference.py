@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from airflow_lite.compat import finder, provider_names, unsupported
-from airflow_lite.sdk import dag, task_options
+from airflow_lite.sdk import dag
 
 _INTRODUCTION = """\
 # Compatibility
@@ -38,8 +38,7 @@ def _code(names: Iterable[str]) -> str:
 
 def _refused() -> Iterator[tuple[str, str]]:
     yield from ((_code(paths.split()), why) for paths, why in unsupported.UNSUPPORTED.items())
-    for owner, arguments in (("DAG", dag.REFUSED), ("BaseOperator", task_options.REFUSED)):
-        yield from ((f"`{owner}({name}=...)`", why) for name, why in arguments.items())
+    yield from ((f"`DAG({name}=...)`", why) for name, why in dag.REFUSED.items())
 
 
 def _without_effect() -> Iterator[tuple[str, str]]:

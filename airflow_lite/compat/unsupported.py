@@ -3,7 +3,6 @@
 _INTERNALS = "It is part of Airflow's own machinery. Use the command line or the REST API."
 _PARTITIONS = "Assets have no partitions here. Put the partition into the update's extra."
 _DEADLINES = "Use dagrun_timeout with on_failure_callback, or an sla on a task."
-_RETRY_POLICIES = "Use retries, and raise AirflowFailException to fail without one."
 
 UNSUPPORTED = {
     "airflow.jobs airflow.dag_processing airflow.ti_deps airflow.callbacks": _INTERNALS,
@@ -12,17 +11,20 @@ UNSUPPORTED = {
         "DAGs are stored in another form. Load them with DagBag."
     ),
     "airflow.www airflow.auth": "Give a plugin a plain Flask blueprint.",
-    "airflow.security.kerberos": "Renew tickets outside airflow-lite, with k5start or cron.",
     "airflow.example_dags": "Copy the example that you need into your dags folder.",
     "airflow.sdk.AssetWatcher": (
         "Wait with a deferrable sensor in a @continuous DAG that has the asset as an outlet."
     ),
     "airflow.sdk.DeadlineAlert airflow.sdk.DeadlineReference airflow.sdk.definitions.deadline "
     "airflow.sdk.AsyncCallback airflow.sdk.SyncCallback": _DEADLINES,
-    "airflow.sdk.RetryPolicy airflow.sdk.ExceptionRetryPolicy airflow.sdk.RetryRule "
-    "airflow.sdk.RetryAction": _RETRY_POLICIES,
     "airflow.sdk.CronPartitionTimetable airflow.sdk.PartitionedAssetTimetable "
-    "airflow.sdk.PartitionedAtRuntime airflow.sdk.PartitionMapper": _PARTITIONS,
+    "airflow.sdk.PartitionedAtRuntime airflow.sdk.PartitionMapper airflow.sdk.AllowedKeyMapper "
+    "airflow.sdk.IdentityMapper airflow.partition_mappers": _PARTITIONS,
+    "airflow.sdk.AssetAccessControl": "There are no teams. Give the DAG an access_control.",
+    "airflow.sdk.LoopDecision": "Loop inside one task, or let the DAG trigger itself.",
+    "airflow.sdk.NEVER_EXPIRE airflow.sdk.execution_time.context.NEVER_EXPIRE "
+    "airflow.sdk.ResumableJobMixin": "Tasks have no state store. Keep the state in a Variable.",
+    "airflow.sdk.result": "Read the task's XCom.",
     "airflow.sdk.AssetAndTimeSchedule": "Use a time schedule, and wait for the data with a sensor.",
     "airflow.providers.standard.operators.hitl": (
         "Wait with a sensor on a Variable, or have a person mark a waiting task as successful."

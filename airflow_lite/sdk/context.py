@@ -140,20 +140,25 @@ def context_to_airflow_vars(
 ) -> dict[str, str]:
     """Return what identifies the try, as `AIRFLOW_CTX_*` or as `airflow.ctx.*` names."""
     instance = context.get("task_instance") or context.get("ti")
-    if instance is None:
-        return {}
-    task, date = instance.task, instance.logical_date
-    email = getattr(task, "email", None)
-    is_airflow_3 = getattr(getattr(task, "_dag", None), "era", 2) == 3
-    values = {
-        "dag_email": ",".join(email) if isinstance(email, list | tuple) else email,
-        "dag_owner": getattr(task, "owner", None),
-        "dag_id": instance.dag_id,
-        "task_id": instance.task_id,
-        "logical_date" if is_airflow_3 else "execution_date": date and date.isoformat(),
-        "try_number": instance.try_number,
-        "dag_run_id": instance.run_id,
-    }
+    variables = environment_of(instance) if hasattr(type(instance), "dag_run") else {}
     if in_env_var_format:
-        return {f"AIRFLOW_CTX_{name.upper()}": str(v) for name, v in values.items() if v}
-    return {f"airflow.ctx.{name}": str(value) for name, value in values.items() if value}
+        return variables
+    return {f"airflow.ctx.{name.split('_', 2)[2].lower()}": v for name, v in variables.items()}
+
+
+def environment_of(ti: Any) -> dict[str, str]:
+    task, record, date = ti.task, ti.record, ti.dag_run.record.execution_date
+    is_airflow_3 = task._dag is not None and task._dag.era == 3
+    variables = {
+        "AIRFLOW_CTX_DAG_OWNER": str(task.owner),
+        "AIRFLOW_CTX_DAG_ID": record.dag_id,
+        "AIRFLOW_CTX_TASK_ID": record.task_id,
+        "AIRFLOW_CTX_TRY_NUMBER": str(record.try_number),
+        "AIRFLOW_CTX_DAG_RUN_ID": record.run_id,
+    }
+    if date:
+        name = "AIRFLOW_CTX_LOGICAL_DATE" if is_airflow_3 else "AIRFLOW_CTX_EXECUTION_DATE"
+        variables[name] = date.isoformat()
+    if email := task.email:
+        variables["AIRFLOW_CTX_DAG_EMAIL"] = email if isinstance(email, str) else ",".join(email)
+    return variables

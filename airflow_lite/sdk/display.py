@@ -10,6 +10,7 @@ from airflow_lite.core.codec import printable
 
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 _DEEPEST = 20
+_SEQUENCES = (list, tuple)
 
 
 def displayable(value: Any, depth: int = 0) -> Any:
@@ -24,10 +25,10 @@ def displayable(value: Any, depth: int = 0) -> Any:
         return value if abs(value) < 2**63 and not math.isnan(value) else str(value)
     if depth > _DEEPEST:
         return "..."
-    if isinstance(value, Mapping):
-        return {_text(key): displayable(item, depth + 1) for key, item in value.items()}
-    if isinstance(value, list | tuple):
+    if isinstance(value, _SEQUENCES):
         return [displayable(item, depth + 1) for item in value]
+    if type(value) is dict or isinstance(value, Mapping):
+        return {_text(key): displayable(item, depth + 1) for key, item in value.items()}
     if isinstance(value, set | frozenset):
         return sorted((displayable(item, depth + 1) for item in value), key=str)
     return value.isoformat() if isinstance(value, date) else _ADDRESS.sub("", _text(value))

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 from airflow_lite.sdk.exceptions import AirflowException
 from airflow_lite.sdk.module_loading import import_string
 
+PACKAGE_PREFIX = "apache-airflow-providers-"
+
 
 class ProviderInfo(NamedTuple):
     version: str

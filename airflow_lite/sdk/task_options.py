@@ -9,6 +9,7 @@ from typing import Any
 from airflow_lite.config.settings import Settings, current_settings
 from airflow_lite.core.errors import suggestion
 from airflow_lite.core.spec import DEFAULT_POOL
+from airflow_lite.sdk.default_args import accepted_arguments
 from airflow_lite.sdk.enums import TriggerRule, WeightRule
 from airflow_lite.sdk.exceptions import AirflowException
 from airflow_lite.sdk.timezone import as_moment, convert_to_utc, utc
@@ -47,6 +48,7 @@ class TaskOptions:
     retry_delay: Any = _FromSettings(lambda s: timedelta(seconds=s.default_task_retry_delay))
     retry_exponential_backoff: bool | float = False
     max_retry_delay: timedelta | None = None
+    retry_policy: Any = None
     start_date: datetime | None = None
     end_date: datetime | None = None
     depends_on_past: bool = False
@@ -162,16 +164,14 @@ OPTIONS = {name: name for name in TaskOptions.__annotations__ if name[0] != "_"}
 _NONE_IS_A_VALUE = frozenset(
     {"execution_timeout", "do_xcom_push", "email_on_retry", "email_on_failure"}
 )
-REFUSED = {"retry_policy": "Use retries, and raise AirflowFailException to fail without one."}
 
 
 def set_options(task: TaskOptions, options: dict[str, Any]) -> None:
     stored = task.__dict__
     for name, value in options.items():
         if name not in OPTIONS:
-            if value is not None or name not in REFUSED:
-                raise unknown_argument(type(task), name)
-        elif value is not None:
+            raise unknown_argument(type(task), name)
+        if value is not None:
             stored[OPTIONS[name]] = _CHECKS[name](value, name) if name in _CHECKS else value
         elif name in _NONE_IS_A_VALUE:
             stored[name] = None
@@ -180,8 +180,5 @@ def set_options(task: TaskOptions, options: dict[str, Any]) -> None:
 
 
 def unknown_argument(operator_class: type, name: str) -> AirflowException:
-    from airflow_lite.sdk.default_args import accepted_arguments
-
-    advice = f" {REFUSED[name]}" if name in REFUSED else ""
-    advice = advice or suggestion(name, accepted_arguments(operator_class))
+    advice = suggestion(name, accepted_arguments(operator_class))
     return AirflowException(f"{operator_class.__name__} takes no argument {name!r}.{advice}")

@@ -108,7 +108,12 @@ def coerce_datetime(v: dt.datetime | None, tz: dt.tzinfo | None = None) -> DateT
     aware = v if v.tzinfo else make_aware(v, tz)
     if aware.tzinfo is dt.UTC:
         return convert_to_utc(aware)
-    return aware if isinstance(aware, DateTime) else pendulum.instance(aware)
+    if isinstance(aware, DateTime):
+        return aware
+    zone = zone_of(aware.tzinfo)  # Of dateutil's zones, pendulum would keep only the offset.
+    return pendulum.instance(
+        aware.astimezone(parse_timezone(zone)) if isinstance(zone, str) else aware
+    )
 
 
 def from_timestamp(timestamp: float, tz: Any = utc) -> DateTime:

@@ -124,3 +124,10 @@ def test_apache_airflow_in_the_same_environment_is_reported(tmp_path):
 def test_the_compatibility_page_is_current():
     page = Path(__file__).parents[2] / "docs" / "compatibility.md"
     assert page.read_text() == reference.page(), "Run the command that the page's first lines give."
+
+
+def test_the_examples_in_the_manual_build(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "writing-dags.md").read_text()
+    examples = [part.partition("```")[0] for part in manual.split("```python")[1:]]
+    assert examples
+    assert python("\n".join(examples), tmp_path).stderr == ""

@@ -1,12 +1,19 @@
 """The small tools under airflow.utils and airflow.io."""
 
 import os
+import pickle
+import subprocess
+import sys
 from datetime import UTC, datetime, timedelta
 
+import pytest
+from airflow.exceptions import AirflowException
 from airflow.io.path import ObjectStoragePath
+from airflow.security.kerberos import renew_from_kt
 from airflow.serialization.serde import deserialize, serialize
 from airflow.utils import dates, helpers
 from airflow.utils.process_utils import patch_environ
+from airflow.utils.python_virtualenv import write_python_script
 
 DAY = datetime(2024, 1, 1, tzinfo=UTC)
 
@@ -41,3 +48,19 @@ def test_an_object_storage_path_is_copied_between_stores_and_passed_on(tmp_path)
     passed_on = deserialize(serialize(target))
     assert (passed_on.read_text(), passed_on.conn_id, passed_on.name) == ("text", "login", "b.txt")
     assert list(folder.iterdir()) == []
+
+
+def test_the_script_for_a_container_calls_the_function(tmp_path):
+    script, given, returned = (tmp_path / name for name in ("script.py", "in", "out"))
+    about = {"python_callable": "add", "python_callable_source": "def add(a, b): return {a + b}"}
+    write_python_script(about | {"pickling_library": "pickle", "op_args": [1]}, script)
+    given.write_bytes(pickle.dumps({"args": [1], "kwargs": {"b": 2}}))
+    subprocess.run([sys.executable, script, given, returned], check=True)
+    assert pickle.loads(returned.read_bytes()) == {3}
+
+
+def test_a_failing_kinit_is_reported(monkeypatch):
+    monkeypatch.setenv("AIRFLOW__KERBEROS__KINIT_PATH", "false")
+    assert renew_from_kt("etl", "etl.keytab", exit_on_fail=False) == 1
+    with pytest.raises(AirflowException, match=r"etl\.keytab"):
+        renew_from_kt("etl", "etl.keytab")

@@ -23,6 +23,7 @@ from airflow_lite.sdk.masking import mask_secret
 from airflow_lite.sdk.notifier import BaseNotifier
 from airflow_lite.sdk.operator import BaseOperator
 from airflow_lite.sdk.params import Param
+from airflow_lite.sdk.retry_policy import ExceptionRetryPolicy, RetryAction, RetryRule
 
 
 def python(function, **options):
@@ -239,3 +240,24 @@ def test_warming_up_leaves_no_trace(requests, caplog):
     before = dict(os.environ)
     warm_up()
     assert (dict(os.environ), requests, caplog.records) == (before, [], [])
+
+
+@pytest.mark.parametrize(
+    ("error", "resumptions", "state", "has_own_delay"),
+    [
+        (PermissionError(), 0, "failed", False),
+        (ConnectionResetError(), 0, "up_for_retry", True),
+        (TimeoutError(), 0, "up_for_reschedule", True),
+        (TimeoutError(), 2, "up_for_retry", False),
+        (ValueError(), 0, "up_for_retry", False),
+    ],
+)
+def test_a_retry_policy_decides_by_exception(dag, run, error, resumptions, state, has_own_delay):
+    rules = [
+        RetryRule("builtins.PermissionError", RetryAction.FAIL),
+        RetryRule([ConnectionError], retry_delay=timedelta(hours=1)),
+        RetryRule(TimeoutError, RetryAction.RESCHEDULE, max_reschedules=2),
+    ]
+    work = python(raising(error), retry_policy=ExceptionRetryPolicy(rules))
+    outcome = run(work, max_tries=1, resumptions=resumptions)
+    assert (outcome.state, outcome.resume_at is not None) == (state, has_own_delay)

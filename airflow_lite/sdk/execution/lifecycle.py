@@ -12,15 +12,13 @@ from airflow_lite.sdk import context as contexts
 from airflow_lite.sdk import xcom
 from airflow_lite.sdk.dag import DAG
 from airflow_lite.sdk.exceptions import (
-    AirflowFailException,
     AirflowRescheduleException,
-    AirflowSensorTimeout,
     AirflowSkipException,
     AirflowTaskTerminated,
     AirflowTaskTimeout,
     TaskDeferred,
 )
-from airflow_lite.sdk.execution import callbacks, deferral, preparation, results
+from airflow_lite.sdk.execution import callbacks, deferral, preparation, results, retrying
 from airflow_lite.sdk.execution.interruptions import Interruptions
 from airflow_lite.sdk.logging_mixin import task_log
 from airflow_lite.sdk.masking import masker
@@ -67,7 +65,8 @@ class Try:
         self._context = context = ti.get_template_context()
         contexts.running.append(context)
         with Interruptions(ti) as interruptions:
-            os.environ.update(contexts.context_to_airflow_vars(context, in_env_var_format=True))
+            for name, value in contexts.environment_of(ti).items():
+                os.environ[name] = value
             task = preparation.render_task(ti, context)
             preparation.become_user(task.run_as_user)
             seconds = deferral.seconds_left(ti)
@@ -96,11 +95,8 @@ class Try:
     def _failure(self, error: BaseException) -> dict[str, Any]:
         self._error = error
         task_log.error("The task failed", exc_info=error)
-        instance = self._launch.instance
-        is_final = isinstance(error, AirflowFailException | AirflowSensorTimeout)
-        may_retry = not is_final and instance.try_number <= instance.max_tries
         return {
-            "state": TaskState.UP_FOR_RETRY if may_retry else TaskState.FAILED,
+            **retrying.verdict(error, self._launch, self._ti and self._ti.task, self._context),
             "error": printable(masker().text(results.one_line(error)))[:_LONGEST_ERROR],
             "was_interrupted": isinstance(error, AirflowTaskTimeout | AirflowTaskTerminated),
         }

@@ -1,12 +1,12 @@
 """Gets a task ready to execute: its instance, its own operator, and its rendered fields."""
 
-import json
 import os
 from typing import Any
 
 import msgspec
 
 from airflow_lite.config.settings import current_settings
+from airflow_lite.core.codec import to_json
 from airflow_lite.core.launch import Launch
 from airflow_lite.core.records import RunRecord
 from airflow_lite.core.requests import SetRunInterval
@@ -67,17 +67,19 @@ def render_task(ti: TaskInstance, context: Any) -> Any:
 
 
 def shown_fields(task: Any) -> dict[str, Any]:
-    hide = masker().value
-    return {n: hide(displayable(getattr(task, n, None)), n) for n in task.template_fields}
+    fields = {}
+    for name in task.template_fields:
+        value = displayable(getattr(task, name, None))
+        fields[name] = value and masker().value(value, name)
+    return fields
 
 
 def fields_to_keep(task: Any) -> dict[str, Any]:
     longest, fields = current_settings().max_templated_field_length, shown_fields(task)
     for name, value in fields.items():
-        if value:
-            text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-            if len(text) > longest:
-                fields[name] = f"{text[:longest]}... (cut at [core] max_templated_field_length)"
+        text = value if isinstance(value, str) else to_json(value).decode()
+        if len(text) > longest:
+            fields[name] = f"{text[:longest]}... (cut at [core] max_templated_field_length)"
     return fields
 
 

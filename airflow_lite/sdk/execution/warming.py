@@ -1,5 +1,6 @@
 """Does once, before the fork, the work that every try would otherwise repeat."""
 
+import io
 import logging
 import os
 from contextlib import suppress
@@ -22,13 +23,14 @@ _REHEARSALS = 10
 
 def warm_up() -> None:
     backend, environment = use_backend(lambda request: []), dict(os.environ)
-    logging_off = logging.root.manager.disable
-    logging.disable()
+    handlers, sink = logging.root.handlers, logging.StreamHandler(io.StringIO())
+    sink.setFormatter(handlers[0].formatter if handlers else None)
+    logging.root.handlers = [sink]
     try:
         for _ in range(_REHEARSALS):
             _rehearse()
     finally:
-        logging.disable(logging_off)
+        logging.root.handlers = handlers
         use_backend(backend)
         for name in os.environ.keys() - environment.keys():
             del os.environ[name]
@@ -47,8 +49,11 @@ def _rehearse() -> None:
     def work(value: Any, **context: Any) -> Any:
         return value
 
+    def plain(value: Any) -> None:
+        pass
+
     with DAG("warm_up", schedule="@daily", start_date=_DAY, default_args={"retries": 1}) as dag:
-        task(work)("{{ ds }} {{ macros.ds_add(ds, 1) }}") >> task(work)(1)
+        task(work)("{{ ds }} {{ macros.ds_add(ds, 1) }}") >> task(plain)("text")
     end = _DAY + timedelta(days=1)
     run = RunRecord(
         dag_id=dag.dag_id,

@@ -33,8 +33,10 @@ _SHELL_TEXT = {
     "comment": re.compile(r"[^\n]*"),
 }
 _READ_TWICE = re.compile(
-    r"""\$[('\[] | ` | << | \(\( | \[\[ | \$\{[^}]*[^\w}] | \s-(?:[a-z]*c|e|-command|-execute|-eval)[\s=]
-    | \b(?:eval|ssh|su|xargs|awk|sed|watch|trap|parallel|let|sqlite3)\s | \|\s*(?:\w*sh|psql|mysql|python\S*)\b""",
+    r"""\$[('\[] | ` | << | \(\( | \[\[ | \$\{[^}]*[^\w}]
+    | \s-(?:[a-z]*c|e|-command|-execute|-eval)[\s=]
+    | \b(?:eval|ssh|su|xargs|awk|sed|watch|trap|parallel|let|sqlite3)\s
+    | \|\s*(?:\w*sh|psql|mysql|python\S*)\b""",
     re.VERBOSE,
 )
 """Nested quoting, or a program that takes its argument for code in turn."""

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from airflow_lite.core.records import RunRecord
 from airflow_lite.sdk.exceptions import UnsafeTriggerText
 from airflow_lite.sdk.masking import masker
 from airflow_lite.sdk.templating.quoting import SHELL, SQL, Language
@@ -33,11 +34,13 @@ def language_of(parent: Any, field: str, file_name: str) -> Language | None:
 
 def is_risky(context: Any) -> bool:
     """Say whether the run's conf or id has any character that could mean something in code."""
-    run = context.get("dag_run")
-    conf, run_id = getattr(run, "conf", None), getattr(run, "run_id", None)
-    if isinstance(run_id, str) and _SPECIAL.search(run_id):
+    run = context["dag_run"] if context and "dag_run" in context else None
+    record = getattr(run, "record", None)
+    if type(record) is not RunRecord:  # A user's own test may render with any context.
+        return False
+    if _SPECIAL.search(record.run_id):
         return True
-    return isinstance(conf, dict) and bool(conf) and _blanked(conf) != conf
+    return bool(record.conf) and _blanked(record.conf) != record.conf
 
 
 def refuse_injection(render: PieceRenderer, context: Any, language: Language, field: str) -> None:
