@@ -12,7 +12,7 @@ from airflow_lite.core.states import SUSPENDED, TaskState
 def next_launch(task: TaskSpec, instance: Instance, longest: timedelta) -> datetime | None:
     """Return the end of the wait for a retry, the next poke or a deferral's timeout."""
     if instance.state is TaskState.UP_FOR_RETRY and instance.end_date:
-        return instance.end_date + retry_delay(task, instance, longest)
+        return instance.resume_at or instance.end_date + retry_delay(task, instance, longest)
     return instance.resume_at if instance.state in SUSPENDED else None
 
 

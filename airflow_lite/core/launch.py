@@ -73,7 +73,7 @@ class Outcome(Data, tag=True):
     """Downstream tasks that this result rules out, as a branch does."""
     updates: tuple[DatasetUpdate, ...] = ()
     resume_at: datetime | None = None
-    """When to poke again, or when a deferral times out."""
+    """When to poke again, when a deferral times out, or when a retry policy wants the retry."""
     deferral: Deferral | None = None
     rendered_map_index: str | None = None
     extra_links: dict[str, str] = {}
