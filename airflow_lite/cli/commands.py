@@ -13,43 +13,96 @@ class Entry(NamedTuple):
 
 _DAGS = {
     "backfill": "backfill:backfill",
+    "delete": "dag_control:delete",
+    "details": "dag_listing:details",
     "list": "dag_listing:list_dags",
+    "list-import-errors": "dag_listing:list_import_errors",
+    "list-jobs": "jobs:list_jobs",
+    "list-runs": "run_listing:list_runs",
+    "next-execution": "dag_listing:next_execution",
     "pause": "dag_control:pause",
+    "report": "dag_listing:report",
+    "reserialize": "dag_listing:reserialize",
+    "show": "dag_drawing:show_dag",
+    "show-dependencies": "dag_drawing:show_dependencies",
+    "state": "run_listing:dag_state",
+    "test": "dag_trial:test",
     "trigger": "dag_control:trigger",
     "unpause": "dag_control:unpause",
 }
 _TASKS = {
     "clear": "task_clear:clear",
+    "failed-deps": "run_listing:failed_deps",
     "list": "task_listing:list_tasks",
+    "logs": "task_logs:logs",
+    "render": "task_trial:render",
     "run": "task_run:run",
+    "state": "run_listing:task_state",
+    "states-for-dag-run": "run_listing:states_for_dag_run",
+    "test": "task_trial:test",
 }
 _DB = {
+    "backup": "db:backup",
+    "check": "db:check",
+    "check-migrations": "db:check_migrations",
+    "clean": "db_clean:clean",
+    "drop-archived": "db_clean:drop_archived",
     "init": "db:migrate",
     "migrate": "db:migrate",
+    "reset": "db:reset",
+    "shell": "db:shell",
     "upgrade": "db:migrate",
 }
 _VARIABLES = {
     "delete": "variables:delete",
+    "export": "variables:export",
     "get": "variables:get",
+    "import": "variables:import_variables",
     "list": "variables:list_variables",
     "set": "variables:set_variable",
 }
 _CONNECTIONS = {
     "add": "connections:add",
     "delete": "connections:delete",
+    "export": "connections:export",
+    "get": "connections:get",
+    "import": "connections:import_connections",
+    "list": "connections:list_connections",
+    "test": "connections:test",
 }
 _POOLS = {
     "delete": "pools:delete",
+    "export": "pools:export",
     "get": "pools:get",
+    "import": "pools:import_pools",
     "list": "pools:list_pools",
     "set": "pools:set_pool",
 }
+_CONFIG = {
+    "get-value": "config:get_value",
+    "lint": "config:lint",
+    "list": "config:list_settings",
+}
+_PROVIDERS = {
+    "get": "extensions:get_provider",
+    "hooks": "extensions:hooks",
+    "list": "extensions:list_providers",
+}
 
 COMMANDS = {
+    "check": Entry("Say how a folder of DAGs and an airflow.cfg would fare here.", "check:check"),
+    "completion": Entry("Print a shell's completion script.", "completion:completion"),
+    "config": Entry("Show and check the settings.", _CONFIG),
     "connections": Entry("Manage Connections.", _CONNECTIONS),
     "dags": Entry("List, trigger, pause and backfill DAGs.", _DAGS),
     "db": Entry("Set up and look after the metadata database.", _DB),
+    "info": Entry("Describe this installation.", "info:info"),
+    "jobs": Entry("Check that the scheduler lives.", {"check": "jobs:check"}),
+    "plugins": Entry("List the plugins.", "extensions:list_plugins"),
     "pools": Entry("Manage pools.", _POOLS),
+    "providers": Entry("List the installed provider packages.", _PROVIDERS),
+    "rotate-fernet-key": Entry("Encrypt all secrets with a new key.", "db:rotate_fernet_key"),
+    "providers": Entry("Install and list provider packages.", _PROVIDERS),
     "scheduler": Entry("Run the scheduler.", "scheduler:scheduler"),
     "tasks": Entry("List, test, run and clear tasks.", _TASKS),
     "variables": Entry("Manage Variables.", _VARIABLES),

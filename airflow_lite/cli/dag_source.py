@@ -57,7 +57,7 @@ def definition(store: Store, dag_id: str, subdir: str | None) -> Definition:
 
 
 def stored_dag(store: Store, dag_id: str, subdir: str | None = None) -> DagRecord:
-    _require_inside(store, subdir)
+    require_inside(store, subdir)
     refresh(store, dag_id)
     with store.reading() as db:
         return catalog.get(db, dag_id)
@@ -68,7 +68,7 @@ def matching_dags(
 ) -> list[DagRecord]:
     if not is_regex:
         return [stored_dag(store, dag_id, subdir)]
-    _require_inside(store, subdir)
+    require_inside(store, subdir)
     pattern = regex(dag_id)
     dags = dags_under(store, subdir)
     if found := [dag for dag in dags if pattern.search(dag.dag_id)]:
@@ -96,7 +96,7 @@ def last_line(error: str) -> str:
     return error.strip().rpartition("\n")[2]
 
 
-def _require_inside(store: Store, subdir: str | None) -> None:
+def require_inside(store: Store, subdir: str | None) -> None:
     dags_folder = store.settings.dags_folder
     if not is_within(subdir_path(store, subdir), dags_folder):
         raise UserError(

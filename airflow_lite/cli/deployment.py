@@ -3,6 +3,7 @@
 import getpass
 import logging
 import os
+import sys
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -29,6 +30,15 @@ def open_store(*, create: bool = False) -> "Store":
     from airflow_lite.store.database import Store  # `config` commands need no SQLAlchemy.
 
     return Store.open(checked_settings(), create=create)
+
+
+def serve_user_code(store: "Store") -> None:
+    """Let the user's modules be imported in this process, and ask the database."""
+    from airflow_lite.operations.answers import answer
+    from airflow_lite.sdk.backend import use_backend
+
+    sys.path += [str(each) for each in store.settings.import_folders if str(each) not in sys.path]
+    use_backend(lambda request: answer(request, store))
 
 
 def actor() -> str:

@@ -10,6 +10,8 @@ from airflow_lite.cli.dates import parse_date
 from airflow_lite.config.settings import current_settings
 from airflow_lite.core.errors import UserError
 
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
 
 class Parsed(click.ParamType):  # type: ignore[type-arg]
     """A value read by a function that raises `UserError`."""
@@ -41,12 +43,12 @@ def json_object(flag: str) -> Parsed:
     return Parsed("json", parse)
 
 
-def ignored(*names: str, is_flag: bool = True) -> Callable[[Any], Any]:
+def ignored(*names: str, is_flag: bool = True) -> Decorator:
     """An option of Airflow's that has no meaning here. The reference lists them."""
     return click.option(*names, is_flag=is_flag, hidden=True, expose_value=False)
 
 
-def refused(*names: str, reason: str, is_flag: bool = True) -> Callable[[Any], Any]:
+def refused(*names: str, reason: str, is_flag: bool = True) -> Decorator:
     """An option of Airflow's that cannot be honoured."""
 
     def refuse(ctx: click.Context, parameter: click.Parameter, value: object) -> None:
@@ -103,6 +105,7 @@ end_option = click.option("-e", "--end-date", type=DATE, help="The last logical 
 map_index_option = click.option(
     "--map-index", type=click.IntRange(min=-1), default=-1, help="The instance of a mapped task."
 )
+limit_option = click.option("--limit", type=click.IntRange(min=1), help="At most this many.")
 task_regex_option = click.option(
     "-t", "--task-regex", metavar="REGEX", help="Only the tasks whose id contains this."
 )
@@ -113,3 +116,9 @@ dag_regex_option = click.option(
     is_flag=True,
     help="Act on every DAG whose id contains the regular expression DAG_ID.",
 )
+
+
+def instance_arguments(*, needs_run: bool = True) -> Decorator:
+    """DAG_ID, TASK_ID, DATE_OR_RUN_ID and --map-index."""
+    task, run = click.argument("task_id"), click.argument("date_or_run_id", required=needs_run)
+    return lambda command: dag_id_argument(task(run(map_index_option(command))))

@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
 from typing import Any
 
 import click
@@ -27,6 +28,10 @@ def show(rows: Iterable[Row], output: str) -> None:
 def note(text: str) -> None:
     """Tell the user something that is not the command's result."""
     click.echo(text, err=True)
+
+
+def iso(moment: datetime | None) -> str:
+    return moment.isoformat() if moment else ""
 
 
 def counted(count: int, noun: str) -> str:

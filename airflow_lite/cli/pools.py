@@ -1,13 +1,27 @@
 """`pools`."""
 
+import json
+from typing import Any
+
 import click
+import msgspec
 
 from airflow_lite.cli import options
+from airflow_lite.cli.data_files import read_mapping, write_export
 from airflow_lite.cli.deployment import actor, open_store
-from airflow_lite.cli.output import show
+from airflow_lite.cli.output import counted, show
+from airflow_lite.core.errors import UserError
 from airflow_lite.operations import configure
 from airflow_lite.store import pools
 from airflow_lite.store.pools import PoolRecord
+
+
+class _Entry(msgspec.Struct, forbid_unknown_fields=True):
+    """A pool in a file."""
+
+    slots: int
+    description: str | None = None
+    include_deferred: bool = False
 
 
 @click.command()
@@ -47,3 +61,33 @@ def delete(pool: str) -> None:
     """Delete a pool."""
     configure.delete_pool(open_store(), pool, by=actor())
     click.echo(f"Pool {pool} deleted")
+
+
+@click.command()
+@click.argument("file")
+def import_pools(file: str) -> None:
+    """Store the pools of a JSON or YAML file: all of them, or none."""
+    records = [_imported(name, entry) for name, entry in read_mapping(file).items()]
+    configure.put_pools(open_store(), records, by=actor())
+    click.echo(f"Imported {counted(len(records), 'pool')}.")
+
+
+@click.command()
+@click.argument("file")
+def export(file: str) -> None:
+    """Write the pools to a JSON file."""
+    with open_store().reading() as db:
+        entries = {pool.pool: _Entry(*pool[1:]) for pool in pools.all_pools(db)}
+    text = json.dumps(msgspec.to_builtins(entries), indent=4, sort_keys=True)
+    write_export(file, text, counted(len(entries), "pool"))
+
+
+def _imported(name: str, given: Any) -> PoolRecord:
+    try:
+        entry = msgspec.convert(given, _Entry, strict=False)
+    except msgspec.ValidationError as error:
+        raise UserError(
+            f"The pool {name!r} is not valid: {error}. Give it slots and, if you like, "
+            "description and include_deferred."
+        ) from None
+    return PoolRecord(name, entry.slots, entry.description, entry.include_deferred)

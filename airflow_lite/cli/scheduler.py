@@ -16,13 +16,7 @@ def _use_as_dags_folder(ctx: click.Context, parameter: click.Parameter, path: st
 
 
 @click.command()
-@click.option(
-    "-n",
-    "--num-runs",
-    type=int,
-    default=-1,
-    help="Stop once this many loops have found nothing to do.",
-)
+@click.option("-n", "--num-runs", type=int, default=-1, help="Stop after as many seconds.")
 @click.option("-r", "--run-duration", type=float, default=-1, help="Stop after these seconds.")
 @click.option(
     "-S",

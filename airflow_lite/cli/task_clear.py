@@ -20,7 +20,7 @@ _MOST_PREVIEWED = 50
 
 
 @click.command()
-@click.argument("dag_id")
+@options.dag_id_argument
 @options.task_regex_option
 @options.start_option
 @options.end_option
@@ -30,6 +30,7 @@ _MOST_PREVIEWED = 50
 @click.option("-r", "--only-running", is_flag=True, help="Only those that are running.")
 @click.option("-x", "--exclude-subdags", is_flag=True, help="Do not reach into other DAGs.")
 @click.option("-R", "--dag-regex", is_flag=True, help="DAG_ID is a regular expression.")
+@options.ignored("-X", "--exclude-parentdag")
 @options.yes_option
 @options.subdir_option
 def clear(

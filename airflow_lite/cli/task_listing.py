@@ -6,12 +6,12 @@ import click
 
 from airflow_lite.cli.dag_source import definition
 from airflow_lite.cli.deployment import open_store
-from airflow_lite.cli.options import subdir_option
+from airflow_lite.cli.options import dag_id_argument, subdir_option
 from airflow_lite.core.graph import Graph
 
 
 @click.command()
-@click.argument("dag_id")
+@dag_id_argument
 @click.option("-t", "--tree", is_flag=True, help="Show each task under those that it follows.")
 @subdir_option
 def list_tasks(dag_id: str, tree: bool, subdir: str | None) -> None:

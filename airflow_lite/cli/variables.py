@@ -1,10 +1,16 @@
 """`variables`."""
 
+import json
+from datetime import date
+from typing import Any
+
 import click
 
 from airflow_lite.cli import options
-from airflow_lite.cli.deployment import actor, open_store
-from airflow_lite.cli.output import show
+from airflow_lite.cli.data_files import read_mapping, write_export
+from airflow_lite.cli.deployment import actor, open_store, serve_user_code
+from airflow_lite.cli.output import counted, note, show
+from airflow_lite.core.errors import NotFound
 from airflow_lite.operations import configure
 from airflow_lite.store import variables
 from airflow_lite.store.variables import VariableRecord
@@ -13,30 +19,39 @@ from airflow_lite.store.variables import VariableRecord
 @click.command()
 @options.output_option
 def list_variables(output: str) -> None:
-    """List the keys of the Variables."""
+    """List the keys of the stored Variables."""
     with open_store().reading() as db:
         show(({"key": key} for key in variables.keys(db)), output)
 
 
 @click.command()
 @click.argument("key")
-def get(key: str) -> None:
-    """Print the value of a Variable."""
+@click.option("-d", "--default", help="What to print if there is no such Variable.")
+@click.option("-j", "--json", "is_json", is_flag=True, help="Decode the value as JSON.")
+def get(key: str, default: str | None, is_json: bool) -> None:
+    """Print the value of a Variable, as a task would get it."""
+    from airflow_lite.sdk.variable import Variable  # It asks the environment and backends too.
+
     store = open_store()
-    with store.reading() as db:
-        record = variables.find(db, key, store.cipher)
-        if record is None:
+    serve_user_code(store)
+    value = Variable.get_variable_from_secrets(key)
+    if value is None and default is None:
+        with store.reading() as db:
             raise configure.missing("Variable", key, variables.keys(db))
-    click.echo(record.value)
+    if value is None:
+        print(default)
+    else:  # click.echo would strip escape sequences from the value.
+        print(options.parse_json(value, f"The Variable {key!r}") if is_json else value)
 
 
 @click.command()
 @click.argument("key")
 @click.argument("value")
 @click.option("--description", help="What the Variable is for.")
-def set_variable(key: str, value: str, description: str | None) -> None:
+@click.option("-j", "--json", "is_json", is_flag=True, help="Store the text as a JSON string.")
+def set_variable(key: str, value: str, description: str | None, is_json: bool) -> None:
     """Make or replace a Variable."""
-    record = VariableRecord(key, value, description)
+    record = VariableRecord(key, json.dumps(value) if is_json else value, description)
     configure.put_variables(open_store(), [record], "overwrite", by=actor())
     click.echo(f"Variable {key} created")
 
@@ -44,6 +59,67 @@ def set_variable(key: str, value: str, description: str | None) -> None:
 @click.command()
 @click.argument("key")
 def delete(key: str) -> None:
-    """Delete a Variable."""
-    configure.delete_variable(open_store(), key, by=actor())
+    """Delete a Variable, if it exists."""
+    try:
+        configure.delete_variable(open_store(), key, by=actor())
+    except NotFound as error:  # Scripts rely on Airflow's exit code, which is 0.
+        return note(str(error))
     click.echo(f"Variable {key} deleted")
+
+
+@click.command()
+@click.argument("file")
+@click.option(
+    "-a",
+    "--action-on-existing-key",
+    "if_exists",
+    type=click.Choice(["overwrite", "fail", "skip"]),
+    default="overwrite",
+    help="What to do about a key that is stored already.",
+)
+def import_variables(file: str, if_exists: configure.IfExists) -> None:
+    """Store the Variables of a JSON, YAML or .env file: all of them, or none."""
+    entries = read_mapping(file)
+    records = [_imported(key, entry) for key, entry in entries.items()]
+    skipped = configure.put_variables(open_store(), records, if_exists, by=actor())
+    if described := [key for key, entry in entries.items() if _has_description(entry)]:
+        note(f"Read as a value with its description, as Airflow 3 exports: {', '.join(described)}")
+    if skipped:
+        note(f"Skipped, because they exist: {', '.join(skipped)}")
+    click.echo(f"Imported {counted(len(records) - len(skipped), 'Variable')}.")
+
+
+@click.command()
+@click.argument("file")
+def export(file: str) -> None:
+    """Write the Variables, with their values, to a JSON file."""
+    store = open_store()
+    with store.reading() as db:
+        records = variables.all_variables(db, store.cipher)
+    text = json.dumps({record.key: _exported(record.value) for record in records}, indent=4)
+    write_export(file, text, counted(len(records), "Variable"))
+
+
+def _has_description(entry: Any) -> bool:
+    is_pair = isinstance(entry, dict) and entry.keys() == {"value", "description"}
+    return is_pair and isinstance(entry["description"], str)
+
+
+def _imported(key: str, entry: Any) -> VariableRecord:
+    value, about = entry, None
+    if _has_description(entry):
+        value, about = entry["value"], entry["description"]
+    if isinstance(value, str | date):
+        return VariableRecord(key, str(value), about)
+    return VariableRecord(key, json.dumps(value, indent=2, ensure_ascii=False, default=str), about)
+
+
+def _exported(text: str) -> Any:
+    """Return JSON decoded, as Airflow does, unless importing that would give another value."""
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        return text
+    if isinstance(value, dict | list):
+        return text if _has_description(value) else value
+    return value if not isinstance(value, str) and json.dumps(value) == text else text

@@ -10,12 +10,15 @@ from airflow_lite.config.option import Option
 from airflow_lite.config.refusals import REFUSALS, Refusal
 from airflow_lite.config.settings import Settings
 from airflow_lite.config.source import Source, variable_name
-from airflow_lite.core.errors import UserError
+from airflow_lite.core.errors import UserError, suggestion
 
 Place = tuple[str, str]
 Verdict = Literal["honoured", "default", "no effect", "own", "refused", "invalid"]
 
 _NEAR = 0.85
+_EXECUTORS = [
+    f"{kind}Executor" for kind in ("Local", "Sequential", "Debug", "Celery", "Kubernetes")
+]
 _VARIABLE = re.compile(r"AIRFLOW__([A-Z0-9_]+?)__([A-Z0-9_]+)")
 
 
@@ -109,6 +112,9 @@ def _judge_value(settings: Settings, option: Option[Any], given: Given) -> Findi
         value = getattr(settings, option.name)
     except UserError as error:
         return Finding(given, "invalid", str(error))
+    if option is Settings.executor and "." not in value and value not in _EXECUTORS:
+        problem = f"The setting {option} = {value} names no executor."
+        return Finding(given, "invalid", problem + suggestion(value, _EXECUTORS))
     return Finding(given, "default" if value == option.parse(default) else "honoured")
 
 

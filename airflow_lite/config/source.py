@@ -45,7 +45,11 @@ def output_of(command: str, setting: str) -> str:
 def _read(path: Path) -> dict[str, dict[str, str]]:
     parser = configparser.ConfigParser(interpolation=None, strict=False)
     try:
-        parser.read(path, encoding="utf-8-sig")
+        parser.read_string(path.read_text(encoding="utf-8-sig"), str(path))
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except OSError as error:  # Going on with the defaults could mean another database.
+        raise UserError(f"{path} cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     except configparser.Error as error:

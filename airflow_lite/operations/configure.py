@@ -7,6 +7,7 @@ from airflow_lite.core.errors import Conflict, NotFound, suggestion
 from airflow_lite.core.records import ConnectionRecord
 from airflow_lite.store import audit, connections, pools, variables
 from airflow_lite.store.database import Store
+from airflow_lite.store.retry import retried
 from airflow_lite.store.pools import PoolRecord
 from airflow_lite.store.variables import VariableRecord
 
@@ -14,6 +15,7 @@ IfExists = Literal["overwrite", "skip", "fail"]
 _MOST_NAMED = 10
 
 
+@retried
 def put_variables(
     store: Store, records: Sequence[VariableRecord], if_exists: IfExists, *, by: str
 ) -> list[str]:
@@ -28,6 +30,7 @@ def put_variables(
     return sorted(skipped)
 
 
+@retried
 def delete_variable(store: Store, key: str, *, by: str) -> None:
     with store.writing() as db:
         if not variables.remove(db, key):
@@ -35,6 +38,7 @@ def delete_variable(store: Store, key: str, *, by: str) -> None:
         audit.record(db, "variable.delete", by, store.clock(), name=key)
 
 
+@retried
 def put_connections(
     store: Store, records: Sequence[ConnectionRecord], if_exists: IfExists, *, by: str
 ) -> list[str]:
@@ -49,6 +53,7 @@ def put_connections(
     return sorted(skipped)
 
 
+@retried
 def delete_connection(store: Store, conn_id: str, *, by: str) -> None:
     with store.writing() as db:
         if not connections.remove(db, conn_id):
@@ -56,6 +61,7 @@ def delete_connection(store: Store, conn_id: str, *, by: str) -> None:
         audit.record(db, "connection.delete", by, store.clock(), name=conn_id)
 
 
+@retried
 def put_pools(store: Store, records: Sequence[PoolRecord], *, by: str) -> None:
     with store.intervening() as db:
         for record in records:
@@ -63,6 +69,7 @@ def put_pools(store: Store, records: Sequence[PoolRecord], *, by: str) -> None:
             audit.record(db, "pool.set", by, store.clock(), name=record.pool, slots=record.slots)
 
 
+@retried
 def delete_pool(store: Store, name: str, *, by: str) -> None:
     with store.intervening() as db:
         pools.remove(db, name)

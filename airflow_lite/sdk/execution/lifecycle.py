@@ -20,8 +20,10 @@ from airflow_lite.sdk.exceptions import (
 )
 from airflow_lite.sdk.execution import callbacks, deferral, preparation, results, retrying
 from airflow_lite.sdk.execution.interruptions import Interruptions
+from airflow_lite.sdk.listeners import notify
 from airflow_lite.sdk.logging_mixin import task_log
 from airflow_lite.sdk.masking import masker
+from airflow_lite.sdk.plugins import plugins
 
 _LONGEST_ERROR = 2000
 
@@ -31,7 +33,12 @@ class Try:
         self._dag, self._launch = dag, launch
         self._ti: Any = None
         self._context: Any = None
-        self._error: BaseException | None = None
+        self.error: BaseException | None = None
+
+    @property
+    def task(self) -> Any:
+        """The operator as it was rendered, once the try has begun."""
+        return self._ti and self._ti.task
 
     def run(self, on_started: Callable[[Started], None]) -> Outcome:
         """Whatever the task does, this returns how it ended and does not raise."""
@@ -72,6 +79,7 @@ class Try:
             seconds = deferral.seconds_left(ti)
             on_started(Started(preparation.fields_to_keep(task), seconds))
             interruptions.time_out_in(seconds)
+            notify("on_task_instance_running", previous_state=TaskState.QUEUED, task_instance=ti)
             task.pre_execute(context)
             callbacks.call_each(task.on_execute_callback, context)
             result = self._execute(task, context)
@@ -93,7 +101,7 @@ class Try:
             return None
 
     def _failure(self, error: BaseException) -> dict[str, Any]:
-        self._error = error
+        self.error = error
         task_log.error("The task failed", exc_info=error)
         return {
             **retrying.verdict(error, self._launch, self._ti and self._ti.task, self._context),
@@ -109,15 +117,20 @@ class Try:
                 ending["skips"] = ti.ruled_out
             if ti.task.map_index_template:
                 ending["rendered_map_index"] = results.map_index_label(ti, self._context)
-            if ti.task.operator_extra_links:
+            if ti.task.operator_extra_links or plugins().concern_every_try:
                 ending["extra_links"] = results.link_urls(ti)
         task_log.info("The task's state is now %s", state)
         return Outcome(end_date=utcnow(), **ending)
 
+    @property
+    def error(self) -> BaseException | None:
+        """What made the try fail, for a debugger."""
+        return self._error
+
     def follow_up(self, state: TaskState | None) -> None:
         """Call back and send email for the state that was stored. None means it was cleared."""
         if state is not None and self._context is not None:
-            callbacks.follow_up(self._ti, self._context, state, self._error)
+            callbacks.follow_up(self._ti, self._context, state, self.error)
 
 
 def render(dag: DAG, launch: Launch) -> dict[str, Any]:

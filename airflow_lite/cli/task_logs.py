@@ -1,0 +1,99 @@
+"""`tasks logs`."""
+
+import sys
+import time
+from pathlib import Path
+
+import click
+
+from airflow_lite.cli import options
+from airflow_lite.cli.dag_source import stored_dag
+from airflow_lite.cli.deployment import open_store
+from airflow_lite.cli.run_lookup import find_instance, named_run
+from airflow_lite.core.errors import NotFound
+from airflow_lite.core.records import InstanceRecord
+from airflow_lite.core.states import FINISHED, SUSPENDED, TaskState
+from airflow_lite.store import catalog, instances
+from airflow_lite.store.database import Store
+from airflow_lite.store.instances import TryRecord
+
+_POLL_SECONDS = 0.2
+_CHUNK_BYTES = 64 * 1024
+_GOES_ON = SUSPENDED | {TaskState.SCHEDULED, TaskState.QUEUED, TaskState.RUNNING}
+
+
+@click.command()
+@options.instance_arguments(needs_run=False)
+@click.option(
+    "-t", "--try-number", type=click.IntRange(min=1), help="Not the latest try, but this."
+)
+@click.option("-f", "--follow", is_flag=True, help="Go on printing until the task has finished.")
+def logs(
+    dag_id: str,
+    task_id: str,
+    date_or_run_id: str | None,
+    map_index: int,
+    try_number: int | None,
+    follow: bool,
+) -> None:
+    """Print the log of a task instance, by default that of the latest run."""
+    store = open_store()
+    dag = stored_dag(store, dag_id)
+    with store.reading() as db:
+        run = named_run(db, dag_id, date_or_run_id)
+        instance = find_instance(db, run, task_id, map_index)
+        if instance is None:
+            catalog.graph_of(db, dag).task(task_id)
+            raise NotFound(f"The run {run.run_id} has no instance of the task {task_id!r}.")
+    if follow:
+        _follow(store, instance, try_number)
+    else:
+        print_log(store, instance, try_number)
+
+
+def print_log(store: Store, instance: InstanceRecord, try_number: int | None = None) -> None:
+    with store.reading() as db:
+        tries = {each.try_number: each for each in instances.tries(db, instance.id)}
+    if not tries:
+        raise NotFound(f"The task {instance.task_id!r} has not been started, so it has no log.")
+    chosen = tries.get(try_number or max(tries))
+    if chosen is None:
+        raise NotFound(f"There is no try {try_number}. The latest is {max(tries)}.")
+    path = _path(store, chosen)
+    if path is None:
+        raise NotFound(f"Try {chosen.try_number} had no process, so it has no log.")
+    if not path.exists():
+        raise NotFound(f"The log {path} is not there. The try ran on {chosen.hostname}.")
+    _copy(path, 0)
+
+
+def _follow(store: Store, instance: InstanceRecord, only_try: int | None) -> None:
+    """Retries are followed too, unless one try was asked for."""
+    is_under_way = instance.state in _GOES_ON | FINISHED | {TaskState.UP_FOR_RETRY}
+    first = only_try or (instance.try_number if is_under_way else instance.try_number + 1)
+    printed: dict[Path, int] = {}
+    while True:
+        with store.reading() as db:  # The state is read first, so the last lines are not missed.
+            current = instances.by_ids(db, [instance.id])
+            tries = [each for each in instances.tries(db, instance.id) if each.try_number >= first]
+        for each in tries[:1] if only_try else tries:
+            if (path := _path(store, each)) and path.exists():
+                printed[path] = _copy(path, printed.get(path, 0))
+        is_try_over = only_try and tries and tries[0].state not in _GOES_ON
+        if is_try_over or not current or current[0].state in FINISHED:
+            return
+        time.sleep(_POLL_SECONDS)
+
+
+def _path(store: Store, of_try: TryRecord) -> Path | None:
+    return store.settings.base_log_folder / of_try.log_path if of_try.log_path else None
+
+
+def _copy(path: Path, offset: int) -> int:
+    """Print a file from an offset, and return where it ended."""
+    with path.open("rb") as file:
+        file.seek(offset)
+        while chunk := file.read(_CHUNK_BYTES):
+            sys.stdout.buffer.write(chunk)
+        sys.stdout.buffer.flush()
+        return file.tell()
