@@ -122,11 +122,6 @@ class Try:
         task_log.info("The task's state is now %s", state)
         return Outcome(end_date=utcnow(), **ending)
 
-    @property
-    def error(self) -> BaseException | None:
-        """What made the try fail, for a debugger."""
-        return self._error
-
     def follow_up(self, state: TaskState | None) -> None:
         """Call back and send email for the state that was stored. None means it was cleared."""
         if state is not None and self._context is not None:
