@@ -84,9 +84,10 @@ _CONFIG = {
     "list": "config:list_settings",
 }
 _PROVIDERS = {
-    "get": "extensions:get_provider",
-    "hooks": "extensions:hooks",
-    "list": "extensions:list_providers",
+    "get": "providers:get",
+    "hooks": "providers:hooks",
+    "install": "providers:install",
+    "list": "providers:list_providers",
 }
 
 COMMANDS = {
@@ -100,11 +101,11 @@ COMMANDS = {
     "jobs": Entry("Check that the scheduler lives.", {"check": "jobs:check"}),
     "plugins": Entry("List the plugins.", "extensions:list_plugins"),
     "pools": Entry("Manage pools.", _POOLS),
-    "providers": Entry("List the installed provider packages.", _PROVIDERS),
-    "rotate-fernet-key": Entry("Encrypt all secrets with a new key.", "db:rotate_fernet_key"),
     "providers": Entry("Install and list provider packages.", _PROVIDERS),
+    "rotate-fernet-key": Entry("Encrypt all secrets with a new key.", "db:rotate_fernet_key"),
     "scheduler": Entry("Run the scheduler.", "scheduler:scheduler"),
     "tasks": Entry("List, test, run and clear tasks.", _TASKS),
+    "triggerer": Entry("Run the triggers of deferred tasks.", "triggerer:triggerer"),
     "variables": Entry("Manage Variables.", _VARIABLES),
     "version": Entry("Print the version.", "version:version"),
 }
