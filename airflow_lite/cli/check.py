@@ -168,6 +168,6 @@ def _summary(result: Json) -> Iterator[str]:
     runs = sum(dag["runs_when_unpaused"] for file in files for dag in file["dags"])
     yield f"\nFiles that load: {loading} of {len(files)}. Runs if all DAGs are unpaused: {runs}."
     if providers := sorted({name for file in files for name in file["providers"]}):
-        yield f"Providers to install: {' '.join(providers)}"
+        yield f"Install the providers with: airflow-lite providers install {' '.join(providers)}"
     if result["note"] and any(file["missing_variables"] for file in files):
         yield result["note"]

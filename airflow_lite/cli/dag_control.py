@@ -14,6 +14,7 @@ from airflow_lite.core.records import RunRecord
 from airflow_lite.core.requests import TriggerRun
 from airflow_lite.operations import dags
 from airflow_lite.operations.trigger import trigger as trigger_run
+from airflow_lite.store.database import Store
 
 
 @click.command()
@@ -51,8 +52,13 @@ def trigger(
     run = trigger_run(store, TriggerRun(dag_id, run_id, date, conf), by=actor())
     if dag.is_paused:
         note("The DAG is paused. The run starts when it is unpaused.")
-    if not wait:
-        return show([_run_fields(run)], output)
+    if wait:
+        _wait_for(store, run, output)
+    else:
+        show([_run_fields(run)], output)
+
+
+def _wait_for(store: Store, run: RunRecord, output: str) -> None:
     from airflow_lite.cli.run_watching import require_success, watch  # It loads the scheduler.
 
     ended = watch(store, [run])

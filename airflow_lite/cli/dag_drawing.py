@@ -57,7 +57,8 @@ def dag_graph(spec: DagSpec, states: Mapping[str, str]) -> str:
 
 def deliver(dot: str, file: Path | None) -> None:
     if file is None:
-        return click.echo(dot)
+        click.echo(dot)
+        return
     if file.suffix in ("", ".dot", ".gv"):
         file.write_text(dot + "\n", encoding="utf-8")
     else:

@@ -39,7 +39,8 @@ def write_export(file: str, text: str, what: str) -> None:
     """A new file is private, since it may hold secrets."""
     if file == "-":
         click.echo(text)
-        return note(f"Exported {what}.")
+        note(f"Exported {what}.")
+        return
     descriptor = os.open(file, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
     with open(descriptor, "w", encoding="utf-8") as out:
         print(text, file=out)

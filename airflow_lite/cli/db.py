@@ -129,4 +129,4 @@ def _keep_trying(attempt: Callable[[], None], retries: int, delay: float) -> Non
             return attempt()
         except (UserError, *Unavailable):
             time.sleep(delay)
-    attempt()
+    return attempt()

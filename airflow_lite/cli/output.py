@@ -22,7 +22,11 @@ def show(rows: Iterable[Row], output: str) -> None:
     elif not data:
         click.echo("No data found")
     else:
-        _show_columns([list(data[0]), *([_cell(v) for v in row.values()] for row in data)], output)
+        lines = [list(data[0]), *([_cell(value) for value in row.values()] for row in data)]
+        if output == "table" and sys.stdout.isatty():
+            _show_fitted(lines)
+        else:
+            _show_columns(lines, output)
 
 
 def note(text: str) -> None:
@@ -56,8 +60,6 @@ def _cell(value: Any) -> str:
 
 
 def _show_columns(lines: Sequence[Sequence[str]], output: str) -> None:
-    if output == "table" and sys.stdout.isatty():
-        return _show_fitted(lines)
     lines = [[cell.replace("\n", "\\n") for cell in line] for line in lines]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     gap = " | " if output == "table" else "  "

@@ -17,6 +17,7 @@ from airflow_lite.core.records import ConnectionRecord, DagRecord
 from airflow_lite.operations import configure
 from airflow_lite.store import catalog, connections, variables
 from airflow_lite.store.database import Store
+from airflow_lite.store.variables import VariableRecord
 
 _OWN_TO_A_HOME = {"run", "keys", "logs"}
 
@@ -24,7 +25,7 @@ _OWN_TO_A_HOME = {"run", "keys", "logs"}
 class Known(NamedTuple):
     """What the real database holds."""
 
-    variables: list[variables.VariableRecord] = []
+    variables: list[VariableRecord] = []
     connections: list[ConnectionRecord] = []
     dags: list[DagRecord] = []
     problem: str | None = None

@@ -62,14 +62,14 @@ def test(
     trial = _Trial(**which)
     trial.set_params(task_params)
     if dry_run:
-        return _print_fields(trial.render())
+        _print_fields(trial.render())
+        return
     try:
         outcome = trial.run(post_mortem=post_mortem)
     finally:
         logs.settle()
     if outcome.state not in SUCCEEDED:
         raise UserError(f"The task {which['task_id']!r} failed: {outcome.error}")
-    return None
 
 
 @click.command()
@@ -202,9 +202,11 @@ def _launch(dag: DAG, run: RunRecord, task_id: str, map_index: int) -> Launch:
 
 def _wait(outcome: Outcome, instance: InstanceRecord) -> Deferral | None:
     """Return when the next poke is due, or with the deferral once its trigger has fired."""
-    seconds = outcome.resume_at and max((outcome.resume_at - utcnow()).total_seconds(), 0)
+    due = outcome.resume_at
+    seconds = max((due - utcnow()).total_seconds(), 0) if due else None
     if outcome.deferral is None:
-        return time.sleep(seconds or 0)
+        time.sleep(seconds or 0)
+        return None
     import asyncio
 
     from airflow_lite.operators.triggers.firing import Firing

@@ -63,8 +63,9 @@ def delete(key: str) -> None:
     try:
         configure.delete_variable(open_store(), key, by=actor())
     except NotFound as error:  # Scripts rely on Airflow's exit code, which is 0.
-        return note(str(error))
-    click.echo(f"Variable {key} deleted")
+        note(str(error))
+    else:
+        click.echo(f"Variable {key} deleted")
 
 
 @click.command()

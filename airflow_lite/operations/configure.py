@@ -7,8 +7,8 @@ from airflow_lite.core.errors import Conflict, NotFound, suggestion
 from airflow_lite.core.records import ConnectionRecord
 from airflow_lite.store import audit, connections, pools, variables
 from airflow_lite.store.database import Store
-from airflow_lite.store.retry import retried
 from airflow_lite.store.pools import PoolRecord
+from airflow_lite.store.retry import retried
 from airflow_lite.store.variables import VariableRecord
 
 IfExists = Literal["overwrite", "skip", "fail"]

@@ -90,7 +90,7 @@ def _prune_table(store: Store, name: str, before: datetime, archive: pruning.Arc
 
 def _old(db: Db, dag_id: str, wanted: Prune) -> pruning.Condition:
     """Leave out the runs that depends_on_past asks, and those that catchup would make again."""
-    automatic = [run_type for run_type in RunType if run_type is not RunType.MANUAL]
+    automatic: list[RunType] = [run_type for run_type in RunType if run_type is not RunType.MANUAL]
     keep = {run.id for run in runs.find(db, FindRuns(dag_id, run_types=automatic, limit=1))}
     for active in runs.find(db, FindRuns(dag_id, states=sorted(ACTIVE_RUN))):
         previous = (runs.previous(db, active, skip_manual=skip) for skip in (True, False))
