@@ -9,11 +9,18 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-from airflow_lite.compat import core_names, operator_names, provider_names, unsupported
+from airflow_lite.compat import (
+    core_names,
+    extension_names,
+    operator_names,
+    plugin_modules,
+    provider_names,
+    unsupported,
+)
 from airflow_lite.compat.table import Contents, Index
 from airflow_lite.core.errors import suggestion
 
-INDEX = Index(core_names.NAMES, operator_names.NAMES, provider_names.NAMES)
+INDEX = Index(core_names.NAMES, operator_names.NAMES, extension_names.NAMES, provider_names.NAMES)
 _DROPPED = Index(provider_names.DROPPED)
 
 
@@ -82,6 +89,8 @@ def _resolve(path: str, name: str) -> Any:
             return getattr(module, name)
     if f"{path}.{name}" in INDEX:  # A bare `import airflow` is followed by `airflow.utils.dates`.
         return import_module(f"{path}.{name}")
+    if from_plugin := plugin_modules.attribute(path, name):
+        return from_plugin
     raise AttributeError(_absence(f"{path}.{name}"))
 
 
@@ -115,6 +124,7 @@ def _absence(dotted: str) -> str:
         path.rpartition(".")[2] for path in INDEX.paths() if path.rpartition(".")[0] == parent
     ]
     nearest = suggestion(name, [*siblings, *_contents(parent).names])
+    nearest += plugin_modules.failures(dotted)
     return f"airflow-lite does not have {dotted}.{nearest} docs/compatibility.md lists what it has."
 
 
@@ -124,6 +134,8 @@ class _LastResort(_AliasLoader):
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         if name in provider_names.DROPPED:
             return self.spec(name)
+        if from_plugin := plugin_modules.spec_for(name):
+            return from_plugin
         parent = name.rpartition(".")[0]
         # Whoever only asks whether a module exists, as providers do, must get None.
         if not name.startswith("airflow.") or sys._getframe(2).f_code.co_name == "find_spec":

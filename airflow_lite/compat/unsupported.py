@@ -5,7 +5,12 @@ _PARTITIONS = "Assets have no partitions here. Put the partition into the update
 _DEADLINES = "Use dagrun_timeout with on_failure_callback, or an sla on a task."
 
 UNSUPPORTED = {
-    "airflow.jobs airflow.dag_processing airflow.ti_deps airflow.callbacks": _INTERNALS,
+    "airflow.ti_deps airflow.callbacks": _INTERNALS,
+    "airflow.models.TaskFail airflow.models.TaskReschedule airflow.models.taskfail "
+    "airflow.models.RenderedTaskInstanceFields airflow.models.taskreschedule "
+    "airflow.models.renderedtifields": (
+        "There is no such table. What it holds is kept, and deleted, with each TaskInstance."
+    ),
     "airflow.api_connexion airflow.api_fastapi airflow.api_internal airflow.cli": _INTERNALS,
     "airflow.models.serialized_dag airflow.serialization.serialized_objects": (
         "DAGs are stored in another form. Load them with DagBag."

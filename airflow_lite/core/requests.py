@@ -91,6 +91,10 @@ class GetDagSpec(Request[DagSpec | None]):
     dag_id: str
 
 
+class DagIdsWithRuns(Request[list[str]]):
+    pass
+
+
 class FindRuns(Request[list[RunRecord]]):
     """None matches anything. The latest logical date comes first."""
 
@@ -150,6 +154,7 @@ class ClearInstances(Request[int]):
     run_ids: list[str]
     task_ids: list[str] | None = None
     only_failed: bool = False
+    map_indexes: list[int] | None = None
 
 
 class MarkInstance(Request[None]):

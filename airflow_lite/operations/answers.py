@@ -4,7 +4,7 @@ import os
 from functools import cache, singledispatch
 from typing import Any
 
-from airflow_lite.config.settings import current_settings
+from airflow_lite.config.settings import Settings, current_settings
 from airflow_lite.core import requests
 from airflow_lite.core.states import FAILED
 from airflow_lite.operations.clear import clear
@@ -24,13 +24,17 @@ def answer(request: requests.Request[Any], store: Store) -> Any:
 
 def direct_backend() -> requests.Backend:
     """Answer from a connection of this process, for user code that has no supervisor."""
-    return lambda request: answer(request, _own_store(os.getpid()))
+    return lambda request: answer(request, own_store())
+
+
+def own_store() -> Store:
+    return _opened(current_settings(), os.getpid())
 
 
 @cache
-def _own_store(_pid: int) -> Store:
+def _opened(settings: Settings, _pid: int) -> Store:
     """One for each process id, because a connection must not cross a fork."""
-    return Store.open(current_settings(), create=True)
+    return Store.open(settings, create=True)
 
 
 def _reads(kind: type, query: Any) -> None:
@@ -42,6 +46,7 @@ def _reads(kind: type, query: Any) -> None:
 
 
 _reads(requests.PullXComs, xcoms.pull)
+_reads(requests.DagIdsWithRuns, lambda db, _: runs.dag_ids(db))
 _reads(requests.FindRuns, runs.find)
 _reads(requests.FindInstances, instances.find)
 _reads(requests.FindDatasetEvents, datasets.find_events)
@@ -114,6 +119,7 @@ def _clear_instances(request: requests.ClearInstances, store: Store) -> int:
         dag_id=request.dag_id,
         run_ids=request.run_ids,
         task_ids=request.task_ids,
+        map_indexes=request.map_indexes,
         states=FAILED if request.only_failed else None,
     )
     with store.reading() as db:

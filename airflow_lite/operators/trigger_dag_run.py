@@ -48,6 +48,17 @@ def run_conf(conf: Any) -> dict[str, Any]:
     return value
 
 
+def start_run(
+    dag_id: str, run_id: str | None, date: datetime | None, conf: Any, reset: bool = False
+) -> RunRecord:
+    try:
+        return ask(TriggerRun(dag_id, run_id, date, run_conf(conf), reset))
+    except NotFound as error:
+        raise DagNotFound(str(error)) from None
+    except Conflict as error:
+        raise DagRunAlreadyExists(str(error)) from None
+
+
 def _is_true(flag: object) -> bool:
     """A template renders False as text."""
     return flag.strip().lower() in ("true", "1", "yes") if isinstance(flag, str) else bool(flag)
@@ -138,15 +149,11 @@ class TriggerDagRunOperator(BaseOperator):
             raise AirflowException(f"DAG {dag_id} is paused, and fail_when_dag_is_paused is set.")
         run_id = str(self.trigger_run_id) if self.trigger_run_id else None
         try:
-            return ask(
-                TriggerRun(dag_id, run_id, self._date(), run_conf(self.conf), self.reset_dag_run)
-            )
-        except NotFound as error:
-            raise DagNotFound(str(error)) from None
-        except Conflict as error:
+            return start_run(dag_id, run_id, self._date(), self.conf, self.reset_dag_run)
+        except DagRunAlreadyExists as error:
             if _is_true(self.skip_when_already_exists):
                 raise AirflowSkipException(str(error)) from None
-            raise DagRunAlreadyExists(f"{error} reset_dag_run=True runs it again.") from None
+            raise
 
     def _wait_for(self, run_id: str) -> None:
         if self.deferrable:

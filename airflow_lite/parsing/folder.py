@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from airflow_lite.config import ignore
 from airflow_lite.config.settings import Settings
 from airflow_lite.core.codec import printable
 from airflow_lite.core.parse_report import file_signature, might_define_dags
-from airflow_lite.parsing import ignore
 
 log = logging.getLogger(__name__)
 

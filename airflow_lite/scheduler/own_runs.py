@@ -45,7 +45,9 @@ def see_through(
         return sorted(runs.by_ids(db, progress.row_ids), key=lambda run: run.sort_date)
 
 
-def run_now(store: Store, instance: InstanceRecord) -> InstanceRecord:
+def run_now(
+    store: Store, instance: InstanceRecord, *, executor: BaseExecutor | None = None
+) -> InstanceRecord:
     """Return a forced instance once its try has ended. It starts nothing else of its run."""
     latest = instance
 
@@ -56,7 +58,13 @@ def run_now(store: Store, instance: InstanceRecord) -> InstanceRecord:
             is_over = latest.state in (None, TaskState.UP_FOR_RETRY, *FINISHED)
             return [] if is_over else runs.by_ids(db, [instance.dag_run_id])
 
-    _wait(store, poll, lambda: mark(store, [latest], TaskState.FAILED, by=_BY), only_forced=True)
+    _wait(
+        store,
+        poll,
+        lambda: mark(store, [latest], TaskState.FAILED, by=_BY),
+        executor,
+        only_forced=True,
+    )
     return latest
 
 

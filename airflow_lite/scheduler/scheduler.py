@@ -8,6 +8,7 @@ from airflow_lite.executors.base import BaseExecutor
 from airflow_lite.processes.loop import Loop
 from airflow_lite.scheduler.board import Board
 from airflow_lite.scheduler.planner import Planner
+from airflow_lite.scheduler.triggerer_keeper import TriggererKeeper
 from airflow_lite.store import callbacks, jobs, launches, results
 from airflow_lite.store.database import Store, Unavailable, cause_of
 from airflow_lite.store.doorbell import Doorbell
@@ -34,6 +35,7 @@ class Scheduler:
         )
         self._bell = Doorbell(store.settings.run_folder, "scheduler")
         loop.watch(self._bell, self._bell.silence)
+        self._triggerer = TriggererKeeper(store)
         self._next_tick = 0.0
         self._may_have_lost_tickets = False
         executor.start()
@@ -56,6 +58,7 @@ class Scheduler:
         """Start nothing more, and return whether all that was running ended in time."""
         self._loop.forget(self._bell)
         self._bell.close()
+        self._triggerer.close()
         self._executor.end()
         return self._supervisor.dismiss(patience) if self._supervisor else True
 
@@ -76,6 +79,8 @@ class Scheduler:
         if self._supervisor and self._supervisor.restart_if_dead():
             self._may_have_lost_tickets = True
         jobs.bury_dead(self._store)
+        if self._supervisor:  # An executor that runs user code itself also runs the triggers.
+            self._triggerer.tend()
         if self._may_have_lost_tickets:
             with self._store.planning() as db:
                 launches.requeue(db, launches.owned_by(db, self._job))

@@ -1,4 +1,4 @@
-"""Starts the triggerer when it is needed, and again when it has died. It runs user code; we don't."""
+"""Starts the triggerer when it is needed, and again when it has died."""
 
 import subprocess
 import sys
@@ -20,7 +20,7 @@ class TriggererKeeper:
         self._next_start = 0.0
 
     def tend(self) -> None:
-        """Call this once a second, and when a task has been deferred."""
+        """Call this once a second."""
         if self._process and self._process.poll() is not None:
             self.close()
         if self._process is None and time.monotonic() >= self._next_start and self._is_needed():

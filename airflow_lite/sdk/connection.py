@@ -12,11 +12,12 @@ from airflow_lite.sdk.logging_mixin import LoggingMixin
 from airflow_lite.sdk.masking import mask_secret
 from airflow_lite.sdk.providers import ProvidersManager
 from airflow_lite.sdk.secrets import secrets_backends
+from airflow_lite.sdk.stored import Stored
 
 _FIELDS = ("conn_id", "conn_type", "description", "host", "login", "password", "schema", "port")
 
 
-class Connection(LoggingMixin):
+class Connection(LoggingMixin, metaclass=Stored):
     EXTRA_KEY = "__extra__"
     """The query parameter of a URI that holds an `extra` which is not flat text."""
 

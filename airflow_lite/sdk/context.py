@@ -140,7 +140,7 @@ def context_to_airflow_vars(
 ) -> dict[str, str]:
     """Return what identifies the try, as `AIRFLOW_CTX_*` or as `airflow.ctx.*` names."""
     instance = context.get("task_instance") or context.get("ti")
-    variables = environment_of(instance) if hasattr(type(instance), "dag_run") else {}
+    variables = environment_of(instance) if hasattr(type(instance), "get_dagrun") else {}
     if in_env_var_format:
         return variables
     return {f"airflow.ctx.{name.split('_', 2)[2].lower()}": v for name, v in variables.items()}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
 from functools import cached_property, partial
@@ -83,7 +84,7 @@ class DAG(TaskGraph, DagHistory):
         settings = current_settings()
         self.dag_id, self.description, self.doc_md = dag_id, description, doc_md
         self.dag_display_name = dag_display_name or dag_id
-        self.fileloc = full_filepath or ""
+        self.fileloc = full_filepath or _calling_file()
         self.era = _ERAS.get(settings.dag_defaults, self._native_era)
 
         self.default_args = dict(default_args or {})
@@ -205,6 +206,12 @@ class DAG(TaskGraph, DagHistory):
         """Run the DAG once, here and now, and return the run."""
         return self._local_runs().test_dag(self, *args, **kwargs)
 
+    def run(self, *args: Any, **kwargs: Any) -> None:
+        self._local_runs().run_dag(self, *args, **kwargs)
+
+    def create_dagrun(self, *args: Any, **kwargs: Any) -> Any:
+        return self._local_runs().create_dagrun(self, *args, **kwargs)
+
     def clear(self, *args: Any, **kwargs: Any) -> Any:
         return self._local_runs().clear_dag(self, *args, **kwargs)
 
@@ -228,6 +235,13 @@ class SdkDAG(DAG, metaclass=_EveryDag):
 
 
 _ERAS: dict[str, Literal[2, 3]] = {"airflow2": 2, "airflow3": 3}
+
+
+def _calling_file() -> str:
+    frame = sys._getframe(1)
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("airflow_lite."):
+        frame = frame.f_back
+    return frame.f_code.co_filename
 
 
 def _first_given(*values: Any) -> Any:

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from airflow_lite.core.clock import plain_utc, utcnow
 from airflow_lite.core.records import RunRecord
-from airflow_lite.core.requests import FindInstances, FindRuns, MarkRun
+from airflow_lite.core.requests import DagIdsWithRuns, FindInstances, FindRuns, MarkRun
 from airflow_lite.core.states import RunState, RunType, TaskState
 from airflow_lite.sdk.backend import ask
 from airflow_lite.sdk.exceptions import AirflowException, DagRunNotFound
 from airflow_lite.sdk.record_view import RecordView
+from airflow_lite.sdk.stored import Stored
 from airflow_lite.sdk.task_options import as_list
 from airflow_lite.sdk.timezone import as_moment
 
@@ -24,7 +25,7 @@ def stored_date(value: Any) -> datetime:
     return plain_utc(as_moment(value, "A run's date"))
 
 
-class DagRun(RecordView):
+class DagRun(RecordView, metaclass=Stored):
     record: RunRecord
     dag: Any = None
 
@@ -65,7 +66,7 @@ class DagRun(RecordView):
     ) -> list[DagRun]:
         """Return the matching runs, the earliest logical date first."""
         if not dag_id:
-            raise ValueError("DagRun.find needs a dag_id. To search all DAGs, query a session.")
+            dag_id = ask(DagIdsWithRuns())
         filters: dict[str, Any] = {
             "run_ids": as_list(run_id),
             "dates": [stored_date(date) for date in as_list(execution_date or logical_date)],

@@ -19,6 +19,7 @@ from airflow_lite.sdk.datasets import NamedDataset
 from airflow_lite.sdk.display import displayable
 from airflow_lite.sdk.enums import NOTSET, TriggerRule
 from airflow_lite.sdk.exceptions import AirflowTimetableInvalid
+from airflow_lite.sdk.listeners import listening_to
 from airflow_lite.sdk.masking import masker
 from airflow_lite.sdk.operator import BaseOperator
 from airflow_lite.sdk.setup_teardown import setups_by_task
@@ -62,8 +63,8 @@ def describe(dag: DAG) -> DagSpec:
         dagrun_timeout=_span(dag.dagrun_timeout),
         fail_fast=bool(dag.fail_fast),
         is_paused_upon_creation=_optional(bool, dag.is_paused_upon_creation),
-        has_success_callback=bool(dag.on_success_callback),
-        has_failure_callback=bool(dag.on_failure_callback),
+        has_success_callback=bool(dag.on_success_callback or listening_to("on_dag_run_success")),
+        has_failure_callback=bool(dag.on_failure_callback or listening_to("on_dag_run_failed")),
         parent_dag_id=dag.parent_dag.dag_id if dag.parent_dag else None,
         params={name: _param(param) for name, param in dag.params.items()},
         display_name=None if dag.dag_display_name == dag.dag_id else str(dag.dag_display_name),
@@ -158,6 +159,7 @@ def _task(task: Any, window: Window, setups: list[str]) -> TaskSpec:
         priority_weight=task.priority_weight,
         weight_rule=str(task.weight_rule),  # type: ignore[arg-type]
         queue=str(task.queue),
+        retry_queue=task.retry_queue,
         max_active_tis_per_dag=_optional(int, task.max_active_tis_per_dag),
         max_active_tis_per_dagrun=_optional(int, task.max_active_tis_per_dagrun),
         expansion=mapped.expand_input.length if mapped else None,

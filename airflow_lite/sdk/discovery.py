@@ -8,6 +8,7 @@ from typing import NamedTuple
 from airflow_lite.sdk import scope
 from airflow_lite.sdk.dag import DAG
 from airflow_lite.sdk.exceptions import AirflowDagDuplicatedIdException
+from airflow_lite.sdk.policies import apply_policies
 
 
 class ParsingContext(NamedTuple):
@@ -46,14 +47,11 @@ def collect_dags(evaluate: Callable[[], ModuleType], fileloc: str) -> dict[str, 
     dags: dict[str, DAG] = {}
     for dag in (*registered, *named):
         _add(dag, dags, fileloc)
-    return dags
+    return apply_policies(dags)
 
 
 def _add(dag: DAG, dags: dict[str, DAG], fileloc: str) -> None:
     if dags.get(dag.dag_id) is dag:
-        return
-    earlier = dags.get(dag.dag_id)
-    if earlier is not None and earlier.task_dict and not dag.task_dict:
         return
     # As in Airflow, the later of two DAGs with one id in one file stands.
     dags[dag.dag_id] = dag

@@ -7,9 +7,12 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from importlib import import_module
 from random import random
+from types import SimpleNamespace
 from typing import Any
 
 import pendulum
+
+from airflow_lite.sdk.plugins import plugins
 
 __all__ = [
     "datetime",
@@ -30,7 +33,11 @@ def __getattr__(name: str) -> Any:
         return import_module(name)
     if name == "hive":
         return import_module("airflow.providers.apache.hive.macros.hive")
-    raise AttributeError(f"There is no macro {name!r}.")
+    if name.startswith("_"):
+        raise AttributeError(name)
+    if (of_plugin := plugins().namespace("macros", name)) is not None:
+        return SimpleNamespace(**of_plugin)
+    raise AttributeError(f"There is no macro {name!r}.{plugins().failures()}")
 
 
 def ds_add(ds: str, days: int) -> str:

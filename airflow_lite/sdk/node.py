@@ -40,11 +40,12 @@ class TaskNode(TaskOptions, Linkable, LoggingMixin):
     ui_color = "#fff"
     ui_fgcolor = "#000"
     subdag: Any = None
+    retry_queue: str | None = None
 
     _dag: DAG | None = None
     _default_params: Any = None
 
-    def _join(self, task_id: str, dag: DAG | None, group: TaskGroup | None) -> None:
+    def _join_dag(self, task_id: str, dag: DAG | None, group: TaskGroup | None) -> None:
         dag = dag or (group.dag if group else scope.current_dag())
         group = group or scope.current_group(dag)
         self.task_id = group.child_id(task_id) if group and isinstance(task_id, str) else task_id

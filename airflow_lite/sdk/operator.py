@@ -56,7 +56,7 @@ class BaseOperator(TaskNode, Templated):
         if _unmapped_from is not None:
             _unmapped_from.lend_place_to(self)  # type: ignore[attr-defined]
             return
-        self._join(task_id, dag, task_group)
+        self._join_dag(task_id, dag, task_group)
         if default_args or (self.task_group and self.task_group.default_args):
             place = {"dag": self._dag, "task_group": self.task_group, "default_args": default_args}
             self._default_params = defaults_for(place).get("params")
@@ -150,6 +150,13 @@ class BaseOperator(TaskNode, Templated):
             if name not in shared:
                 vars(twin)[name] = copy.deepcopy(value, memo)
         return twin
+
+    def run(self, *args: Any, **kwargs: Any) -> None:
+        """Run the task here and now for some dates, as users' tests do."""
+        self.dag._local_runs().run_operator(self, *args, **kwargs)
+
+    def clear(self, *args: Any, **kwargs: Any) -> Any:
+        return self.dag.clear([self.task_id], *args, **kwargs)
 
     def dry_run(self) -> None:
         for name in self.template_fields:

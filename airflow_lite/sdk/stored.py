@@ -15,6 +15,6 @@ class Stored(type):
         return import_module("airflow_lite.compat.orm.stand_ins").class_attribute(cls, name)
 
     # The classes have properties of these names, which would hide the columns.
-    execution_date = property(lambda cls: cls.__getattr__("execution_date"))
-    logical_date = property(lambda cls: cls.__getattr__("logical_date"))
-    dag_run = property(lambda cls: cls.__getattr__("dag_run"))
+    execution_date = property(lambda cls: Stored.__getattr__(cls, "execution_date"))
+    logical_date = property(lambda cls: Stored.__getattr__(cls, "logical_date"))
+    dag_run = property(lambda cls: Stored.__getattr__(cls, "dag_run"))

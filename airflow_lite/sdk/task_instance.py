@@ -23,6 +23,7 @@ from airflow_lite.sdk.enums import NOTSET
 from airflow_lite.sdk.logging_mixin import LoggingMixin
 from airflow_lite.sdk.node import TaskNode
 from airflow_lite.sdk.record_view import RecordView
+from airflow_lite.sdk.stored import Stored
 
 
 class TaskInstanceKey(NamedTuple):
@@ -33,7 +34,7 @@ class TaskInstanceKey(NamedTuple):
     map_index: int = -1
 
 
-class TaskInstance(RecordView, LoggingMixin):
+class TaskInstance(RecordView, LoggingMixin, metaclass=Stored):
     record: InstanceRecord
     state: TaskState | None
     task: Any = None
@@ -151,6 +152,10 @@ class TaskInstance(RecordView, LoggingMixin):
     def render_templates(self, context: Any = None, jinja_env: Any = None) -> Any:
         self.task.render_template_fields(context or self.get_template_context(), jinja_env)
         return self.task
+
+    def run(self, *args: Any, **kwargs: Any) -> None:
+        """Make a try here and now, as users' tests do."""
+        self.task.dag._local_runs().run_instance(self, *args, **kwargs)
 
     def refresh_from_db(self, session: Any = None, lock_for_update: bool = False) -> None:
         if stored := self._stored():

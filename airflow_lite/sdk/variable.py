@@ -10,9 +10,10 @@ from airflow_lite.sdk.enums import NOTSET
 from airflow_lite.sdk.exceptions import VariableNotFound
 from airflow_lite.sdk.masking import mask_secret
 from airflow_lite.sdk.secrets import secrets_backends
+from airflow_lite.sdk.stored import Stored
 
 
-class Variable:
+class Variable(metaclass=Stored):
     """`session` arguments are accepted for old callers. A write is stored at once."""
 
     def __init__(self, key: str | None = None, val: Any = None, description: str | None = None):

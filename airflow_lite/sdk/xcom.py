@@ -19,6 +19,7 @@ from airflow_lite.sdk.backend import ask
 from airflow_lite.sdk.callables import determine_kwargs
 from airflow_lite.sdk.dag_run import run_id_at
 from airflow_lite.sdk.module_loading import import_string
+from airflow_lite.sdk.stored import Stored
 from airflow_lite.sdk.task_options import as_list
 from airflow_lite.sdk.xcom_arg import LazyItems
 
@@ -28,7 +29,7 @@ unstored: dict[tuple[InstanceKey, str], str] = {}
 """What the running try can pull although the database lacks it, such as its own result."""
 
 
-class BaseXCom:
+class BaseXCom(metaclass=Stored):
     """A subclass named in `[core] xcom_backend` can keep values elsewhere, and store references."""
 
     XCOM_RETURN_KEY = RETURN_KEY

@@ -69,6 +69,13 @@ def record(db: Db, report: ParseReport, now: datetime, *, start_paused: bool) ->
     return error
 
 
+def record_dags(db: Db, report: ParseReport, now: datetime, *, start_paused: bool) -> None:
+    """Store some DAGs of a file, as a test does, and leave the file and its others as they are."""
+    for spec in report.dags:
+        row = db.execute(_KNOWN.where(dag.c.dag_id == spec.dag_id)).first()
+        _store_dag(db, spec, row, report, _digest(report.source.encode()), now, start_paused)
+
+
 def signatures(db: Db) -> dict[str, str]:
     """Return each known file with its signature at the last parse."""
     return {row.fileloc: row.signature for row in db.execute(select(dag_file))}

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, bindparam, func, insert, select, update
+from sqlalchemy import ColumnElement, Select, bindparam, delete, func, insert, select, update
 
 from airflow_lite.core.errors import NotFound, suggestion
 from airflow_lite.core.graph import Graph
@@ -40,6 +40,10 @@ def _records(db: Db, query: Select[Any], **parameters: Any) -> list[RunRecord]:
 
 def find(db: Db, wanted: FindRuns) -> list[RunRecord]:
     return _records(db, _NEWEST_FIRST.where(*conditions(wanted)).limit(wanted.limit))
+
+
+def dag_ids(db: Db) -> list[str]:
+    return list(db.scalars(select(run.dag_id).distinct().order_by(run.dag_id)))
 
 
 def conditions(wanted: FindRuns) -> list[ColumnElement[bool]]:
@@ -129,6 +133,11 @@ def create(
     tasks = graph.tasks_in_run(record.execution_date, record.options)
     instances.create(db, record, graph, [(task.task_id, -1) for task in tasks])
     return record
+
+
+def remove(db: Db, record: RunRecord) -> None:
+    db.execute(delete(dag_run).where(run.id == record.id))
+    changes.note(db, record.dag_id, record.id)
 
 
 def move(db: Db, record: RunRecord, state: RunState, now: datetime) -> bool:

@@ -100,6 +100,8 @@ class Supervisor:
                 db, self._tickets, self._job, self._log_paths.relative, store.cipher, store.clock()
             )
         self._starts.clear()
+        if any(outcome.deferral for outcome in self._outcomes.values()):
+            store.ring("triggerer")
         ended = [self._attempts.pop(token).watch for token in self._outcomes]
         self._outcomes.clear()
         if ended:
@@ -144,7 +146,9 @@ class Supervisor:
         self._job.beat()
         with self._store.reading() as db:
             owned = launches.owned_by(db, self._job)
-            has_strays = self.takes_over and (launches.orphaned(db) or callbacks.any_unattended(db))
+            has_strays = self.takes_over and (
+                launches.orphaned(db, self._store.machine) or callbacks.any_unattended(db)
+            )
         for token, attempt in self._attempts.items():
             if owned.get(token) is not TaskState.RUNNING:
                 attempt.stop()

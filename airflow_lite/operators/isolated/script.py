@@ -20,7 +20,7 @@ def define(call: dict[str, Any]) -> Any:
     linecache.cache[name] = (len(source), None, source.splitlines(True), name)
     namespace = {"__name__": "__main__", "sys": sys, "virtualenv_string_args": call["string_args"]}
     # It inherits our postponed annotations: the function's may name what only its file imports.
-    exec(compile(source, name, "exec"), namespace)  # noqa: S102
+    exec(compile(source, name, "exec"), namespace)
     return namespace[call["name"]]
 
 

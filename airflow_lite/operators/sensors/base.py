@@ -3,7 +3,7 @@
 import random
 import time
 from datetime import timedelta
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from airflow_lite.config.settings import current_settings
 from airflow_lite.core.clock import utcnow
@@ -99,7 +99,7 @@ class BaseSensorOperator(BaseOperator, SkipMixin):
         while not (result := self._guarded_poke(context)):
             pokes += 1
             if (waited := time.monotonic() - start) > self.timeout:
-                raise self._softened(
+                self._give_up(
                     AirflowSensorTimeout(
                         f"Sensor has timed out: it waited {waited:.1f} seconds, "
                         f"and its timeout is {self.timeout:g}."
@@ -122,7 +122,8 @@ class BaseSensorOperator(BaseOperator, SkipMixin):
         try:
             return self.poke(context)
         except (AirflowSensorTimeout, AirflowTaskTimeout, AirflowFailException) as error:
-            raise self._softened(error)
+            self._skip_if_soft(error)
+            raise
         except (AirflowSkipException, AirflowRescheduleException):
             raise
         except Exception as error:
@@ -130,15 +131,17 @@ class BaseSensorOperator(BaseOperator, SkipMixin):
                 self.log.exception("The poke failed, and silent_fail counts that as not yet.")
                 return False
             if self.never_fail:
-                raise self._softened(error) from error
+                self._skip_if_soft(error)
             raise
 
-    def _softened(self, error: BaseException) -> BaseException:
-        """Return what to raise for a failure that `soft_fail` turns into a skip."""
-        if not (self.soft_fail or self.never_fail):
-            return error
-        option = "soft_fail" if self.soft_fail else "never_fail"
-        return AirflowSkipException(f"Skipped because of {option}. {error}")
+    def _skip_if_soft(self, error: BaseException) -> None:
+        if self.soft_fail or self.never_fail:
+            option = "soft_fail" if self.soft_fail else "never_fail"
+            raise AirflowSkipException(f"Skipped because of {option}. {error}") from error
+
+    def _give_up(self, error: BaseException) -> NoReturn:
+        self._skip_if_soft(error)
+        raise error
 
     def _pause_after(self, pokes: int) -> float:
         if not self.exponential_backoff:
@@ -154,11 +157,12 @@ class BaseSensorOperator(BaseOperator, SkipMixin):
         try:
             return super().resume_execution(next_method, next_kwargs, context)
         except TaskDeferralTimeout as error:
-            raise self._softened(AirflowSensorTimeout(*error.args)) from error
+            self._give_up(AirflowSensorTimeout(*error.args))
         except (AirflowSkipException, AirflowRescheduleException):
             raise
         except AirflowException as error:
-            raise self._softened(error)
+            self._skip_if_soft(error)
+            raise
 
 
 Sensor = TypeVar("Sensor", bound=type[BaseSensorOperator])

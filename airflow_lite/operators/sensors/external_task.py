@@ -130,7 +130,7 @@ class ExternalTaskSensor(BaseSensorOperator):
 
     def _accept(self, verdict: str | None) -> bool:
         if verdict == "failed":
-            raise self._softened(AirflowException(f"The external {self._subject} failed."))
+            self._give_up(AirflowException(f"The external {self._subject} failed."))
         if verdict == "skipped":
             raise AirflowSkipException(f"The external {self._subject} reached a skipped state.")
         return verdict == "success"

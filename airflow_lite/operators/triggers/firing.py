@@ -31,7 +31,7 @@ class Firing:
         """Report the deferral with its event or its error, and then let the trigger clean up."""
         try:
             on_end(self._with_event(await self._first_event()))
-        except BaseException as error:  # noqa: BLE001 (a trigger may even call sys.exit)
+        except BaseException as error:
             if not self._is_given_up:
                 task_log.exception("The trigger %s failed.", self._deferral.trigger_class)
                 reason = masker().text(f"The trigger failed: {type(error).__name__}: {error}")
@@ -63,5 +63,5 @@ class Firing:
         for step in ("on_kill", "cleanup") if self._is_overruled else ("cleanup",):
             try:
                 await getattr(self._trigger, step)()
-            except Exception:  # noqa: BLE001
+            except Exception:
                 task_log.exception("The trigger's %s failed.", step)

@@ -12,6 +12,7 @@ def admit_tasks(step: Step) -> None:
     for run, instance in step.board.ready.admit(pools.capacity(step.db, step.parallelism)):
         record, graph = run.record, run.progress.graph
         task, token = graph.tasks[instance.task_id], launches.new_token()
+        queue = task.retry_queue if instance.try_number and task.retry_queue else task.queue
         step.move(
             run,
             instance,
@@ -20,9 +21,9 @@ def admit_tasks(step: Step) -> None:
             job_id=step.job_id,
             queued_dttm=step.now,
             max_tries=instance.max_tries if instance.try_number else task.retries,
-            **instances.placement(record, graph, task.task_id),
+            **instances.placement(record, graph, task.task_id) | {"queue": queue},
         )
         key = TicketKey(
             record.dag_id, task.task_id, record.run_id, instance.try_number + 1, instance.map_index
         )
-        step.tickets.append(Ticket(token, key, task.queue))
+        step.tickets.append(Ticket(token, key, queue))

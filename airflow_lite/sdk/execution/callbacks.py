@@ -15,6 +15,7 @@ from airflow_lite.sdk.dag import DAG
 from airflow_lite.sdk.dag_run import DagRun
 from airflow_lite.sdk.exceptions import AirflowException
 from airflow_lite.sdk.execution.preparation import render_task
+from airflow_lite.sdk.listeners import listening_to_endings, notify, notify_ending
 from airflow_lite.sdk.logging_mixin import task_log
 from airflow_lite.sdk.task_instance import TaskInstance
 from airflow_lite.sdk.task_options import as_list
@@ -39,7 +40,8 @@ def call_each(callbacks: Any, *arguments: Any) -> None:
 
 def has_follow_up(task: Any) -> bool:
     """Any callback counts, since a person may have marked the task with another state."""
-    return bool(task.email) or any(getattr(task, name) for name in _CALLBACKS.values())
+    has_callbacks = any(getattr(task, name) for name in _CALLBACKS.values())
+    return has_callbacks or bool(task.email) or listening_to_endings()
 
 
 def follow_up(ti: Any, context: Any, state: TaskState, error: BaseException | None) -> None:
@@ -53,6 +55,7 @@ def follow_up(ti: Any, context: Any, state: TaskState, error: BaseException | No
     if state in _CALLBACKS:
         with set_current_context(context):
             call_each(getattr(ti.task, _CALLBACKS[state]), context)
+        notify_ending(ti, state, error)
 
 
 def run_callback(dag: DAG, callback: Callback) -> None:
@@ -79,6 +82,7 @@ def _report_run(dag: DAG, run: DagRun, callback: Callback) -> None:
     context["reason"] = callback.reason
     succeeded = run.state == RunState.SUCCESS
     call_each(dag.on_success_callback if succeeded else dag.on_failure_callback, context)
+    notify(f"on_dag_run_{run.state}", dag_run=run, msg=callback.reason)
 
 
 def _report_late_tasks(dag: DAG, run: DagRun, task_ids: tuple[str, ...]) -> None:

@@ -18,6 +18,7 @@ from airflow_lite.sdk.exceptions import (
 )
 from airflow_lite.sdk.logging_mixin import task_log
 from airflow_lite.sdk.masking import masker
+from airflow_lite.sdk.plugins import plugins
 
 
 def completed(result: Any, context: Any) -> Any:
@@ -97,7 +98,8 @@ def map_index_label(ti: Any, context: Any) -> str | None:
 
 def link_urls(ti: Any) -> dict[str, str]:
     urls = {}
-    for link in ti.task.operator_extra_links:
+    from_plugins = plugins().links_for(ti.task) if plugins().concern_every_try else ()
+    for link in (*ti.task.operator_extra_links, *from_plugins):
         try:
             if "dttm" in parameters_of(link.get_link).required:  # The form before Airflow 2.3.
                 url = link.get_link(ti.task, ti.logical_date)

@@ -10,10 +10,12 @@ from typing import Any
 from airflow_lite.core.launch import Launch
 from airflow_lite.core.records import InstanceRecord, RunRecord
 from airflow_lite.core.states import RunState, RunType
+from airflow_lite.sdk import policies
 from airflow_lite.sdk.backend import use_backend
 from airflow_lite.sdk.dag import DAG
 from airflow_lite.sdk.decorators import task
 from airflow_lite.sdk.execution.lifecycle import Try
+from airflow_lite.sdk.plugins import plugins
 from airflow_lite.sdk.templating import precompile_fields
 
 _DAY = datetime(2024, 1, 1, tzinfo=UTC)
@@ -22,6 +24,9 @@ _REHEARSALS = 10
 
 
 def warm_up() -> None:
+    policies.sources()
+    # The rehearsals must not load plugins, nor be heard by their listeners.
+    concerned, plugins().concern_every_try = plugins().concern_every_try, False
     backend, environment = use_backend(lambda request: []), dict(os.environ)
     handlers, sink = logging.root.handlers, logging.StreamHandler(io.StringIO())
     sink.setFormatter(handlers[0].formatter if handlers else None)
@@ -30,6 +35,7 @@ def warm_up() -> None:
         for _ in range(_REHEARSALS):
             _rehearse()
     finally:
+        plugins().concern_every_try = concerned
         logging.root.handlers = handlers
         use_backend(backend)
         for name in os.environ.keys() - environment.keys():

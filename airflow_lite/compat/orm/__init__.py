@@ -1,0 +1,1 @@
+"""Airflow's models, mapped onto our tables for the DAG files that query them."""
