@@ -29,7 +29,7 @@ class NoOpCollector:
     """No lineage is gathered from hooks, since nothing here would read it."""
 
     has_collected = False
-    add_input_asset = add_output_asset = add_extra = staticmethod(_discard)
+    add_input_asset = add_output_asset = add_extra = create_asset = staticmethod(_discard)
     add_input_dataset = add_output_dataset = staticmethod(_discard)
 
     @property

@@ -115,10 +115,11 @@ class OutletEvents(Mapping[Any, OutletEvent]):
         """One dataset with one `extra` is one update, through however many aliases."""
         merged: dict[tuple[str, str], DatasetUpdate] = {}
         for outlet in (outlet for outlet in outlets if isinstance(outlet, NamedDataset)):
-            is_alias, event = isinstance(outlet, DatasetAlias), self[outlet]
-            through = (outlet.uri,) if is_alias else ()
-            named = self._events.get(outlet.name, event).published if is_alias else []
-            published = event.published or named if is_alias else [(outlet.uri, event.extra)]
+            if isinstance(outlet, Asset):
+                through, published = outlet.aliases, [(outlet.uri, self[outlet].extra)]
+            else:  # Airflow 2 also lets a task look an alias up by its bare name.
+                through = (outlet.uri,)
+                published = self[outlet].published or self[outlet.name].published
             for uri, extra in published:
                 plain = xcom_codec.serialize(extra)
                 earlier = merged.get((uri, repr(plain)), DatasetUpdate(uri)).aliases

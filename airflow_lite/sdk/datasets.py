@@ -74,7 +74,19 @@ class Asset(NamedDataset):
 
     @staticmethod
     def ref(*, name: str | None = None, uri: str | None = None) -> Asset:
-        return Asset(name, uri)
+        return Asset(uri=uri) if uri else _AssetByName(name)
+
+    @property
+    def aliases(self) -> tuple[str, ...]:
+        """Its updates are also published under its name, for those who know only that."""
+        return () if uri_of(self.name) == self.uri else (ALIAS_PREFIX + self.name,)
+
+
+class _AssetByName(Asset):
+    def condition(self) -> DatasetCondition:
+        return DatasetCondition(
+            "any", of=(super().condition(), DatasetAlias(self.name).condition())
+        )
 
 
 class Dataset(Asset):

@@ -67,7 +67,7 @@ class MappedOperator(TaskNode):
         given = self._defaults | {"params": None} | self.partial_kwargs
         set_options(self, {name: given[name] for name in given if name in OPTIONS})
         self._options_at_first = {name: getattr(self, name, None) for name in OPTIONS.values()}
-        self._join(kwargs["task_id"], kwargs.get("dag"), kwargs.get("task_group"))
+        self._join_dag(kwargs["task_id"], kwargs.get("dag"), kwargs.get("task_group"))
         if self.get_closest_mapped_task_group():
             raise NotImplementedError(
                 f"{self.task_id!r} is mapped inside a mapped group, and mapping does not nest. "

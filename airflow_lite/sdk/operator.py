@@ -147,8 +147,9 @@ class BaseOperator(TaskNode, Templated):
         twin = memo[id(self)] = self.prepare_for_execution()
         shared = {"_log", "_dag", "task_group", *self.shallow_copy_attrs}
         for name, value in vars(self).items():
-            if name not in shared:
-                vars(twin)[name] = copy.deepcopy(value, memo)
+            # Only when its whole DAG is being copied does a task get another.
+            is_shared = name in shared and id(value) not in memo
+            vars(twin)[name] = value if is_shared else copy.deepcopy(value, memo)
         return twin
 
     def run(self, *args: Any, **kwargs: Any) -> None:

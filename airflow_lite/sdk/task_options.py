@@ -170,8 +170,9 @@ def set_options(task: TaskOptions, options: dict[str, Any]) -> None:
     stored = task.__dict__
     for name, value in options.items():
         if name not in OPTIONS:
-            raise unknown_argument(type(task), name)
-        if value is not None:
+            if not current_settings().allow_illegal_arguments:
+                raise unknown_argument(type(task), name)
+        elif value is not None:
             stored[OPTIONS[name]] = _CHECKS[name](value, name) if name in _CHECKS else value
         elif name in _NONE_IS_A_VALUE:
             stored[name] = None

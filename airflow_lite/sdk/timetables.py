@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from pendulum import DateTime
@@ -85,6 +86,10 @@ class Timetable:
     ) -> DagRunInfo | None:
         raise NotImplementedError(f"{self.summary} must define next_dagrun_info.")
 
+    @property
+    def is_custom(self) -> bool:
+        return type(self).__module__ != __name__
+
     def core_schedule(self) -> schedules.Schedule | None:
         """Return the rules as data, or None if only running this object's code can tell."""
         return None
@@ -99,7 +104,7 @@ class _BuiltIn(Timetable):
         return self._summary
 
     def core_schedule(self) -> schedules.Schedule | None:
-        return self._schedule if type(self).__module__ == __name__ else None
+        return None if self.is_custom else self._schedule
 
     def infer_manual_data_interval(self, *, run_after: DateTime) -> DataInterval:
         return data_interval(self._schedule.manual_interval(plain_utc(run_after)))
@@ -158,7 +163,26 @@ class CronDataIntervalTimetable(_OnCron):
         self._schedule = schedules.Intervals(self._cron)
 
 
-class CronTriggerTimetable(_OnCron):
+class _AtCronTicks(_BuiltIn):
+    _cadences: tuple[schedules.Cron, ...]
+    _span: schedules.Delta
+    _grace: bool | timedelta
+
+    @cached_property
+    def _schedule(self) -> schedules.Schedule:  # type: ignore[override]
+        return schedules.Ticks(self._cadences, self._span, self._first_within())
+
+    def _first_within(self) -> float | None:
+        """By default, a DAG with no start date runs for a past tick only if that was just now."""
+        if isinstance(self._grace, timedelta):
+            return self._grace.total_seconds()
+        if self._grace:
+            return None
+        tick = self._cadences[0].after(datetime(2000, 1, 1, tzinfo=UTC))
+        return max((self._cadences[0].after(tick) - tick).total_seconds() / 10, 300)
+
+
+class CronTriggerTimetable(_AtCronTicks, _OnCron):
     def __init__(
         self,
         cron: str,
@@ -168,10 +192,10 @@ class CronTriggerTimetable(_OnCron):
         run_immediately: bool | timedelta = False,
     ) -> None:
         super().__init__(cron, timezone)
-        self._schedule = schedules.Ticks((self._cron,), _delta(interval), _grace(run_immediately))
+        self._cadences, self._span, self._grace = (self._cron,), _delta(interval), run_immediately
 
 
-class MultipleCronTriggerTimetable(_BuiltIn):
+class MultipleCronTriggerTimetable(_AtCronTicks):
     def __init__(
         self,
         *crons: str,
@@ -181,8 +205,8 @@ class MultipleCronTriggerTimetable(_BuiltIn):
     ) -> None:
         if not crons:
             raise ValueError("MultipleCronTriggerTimetable needs at least one cron expression.")
-        cadences = tuple(schedules.Cron(cron, zone_of(timezone)) for cron in crons)
-        self._schedule = schedules.Ticks(cadences, _delta(interval), _grace(run_immediately))
+        self._cadences = tuple(schedules.Cron(cron, zone_of(timezone)) for cron in crons)
+        self._span, self._grace = _delta(interval), run_immediately
         self._summary = ", ".join(crons)
 
 
@@ -229,8 +253,12 @@ class DatasetOrTimeSchedule(DatasetTriggeredTimetable):
         self.timetable, self.periodic = timetable, timetable.periodic
         self._summary = f"Dataset or {timetable.summary}"
 
+    @property
+    def is_custom(self) -> bool:
+        return super().is_custom or self.timetable.is_custom
+
     def core_schedule(self) -> schedules.Schedule | None:
-        return None if super().core_schedule() is None else self.timetable.core_schedule()
+        return None if self.is_custom else self.timetable.core_schedule()
 
     def infer_manual_data_interval(self, **arguments: Any) -> DataInterval:
         return self.timetable.infer_manual_data_interval(**arguments)
@@ -252,14 +280,10 @@ def timetable_for(schedule: Any, timezone: Any, era: int) -> Timetable:
             return _WITHOUT_PERIOD[schedule]()
         if era == 2 if covers_intervals is None else covers_intervals:
             return CronDataIntervalTimetable(schedule, timezone)
-        return CronTriggerTimetable(schedule, timezone=timezone, run_immediately=True)
+        return CronTriggerTimetable(schedule, timezone=timezone)
     if isinstance(schedule, BaseDataset | Collection):
         return DatasetTriggeredTimetable(schedule) if schedule else NullTimetable()
     return DeltaDataIntervalTimetable(schedule) if era == 2 else DeltaTriggerTimetable(schedule)
-
-
-def _grace(run_immediately: bool | timedelta) -> float | None:
-    return run_immediately.total_seconds() if isinstance(run_immediately, timedelta) else None
 
 
 def _delta(delta: Any) -> schedules.Delta:

@@ -47,7 +47,7 @@ def _check_schedule(dag: DAG) -> None:
         raise AirflowTimetableInvalid(f"The timetable of {dag.dag_id!r} must subclass Timetable.")
     timetable.validate()
     try:
-        if timetable.core_schedule() is not None:
+        if not timetable.is_custom:
             dag.following_schedule(utcnow())
     except UserError as error:
         raise AirflowTimetableInvalid(f"The schedule of {dag.dag_id!r}: {error}") from None

@@ -64,6 +64,11 @@ def test_a_misspelt_argument_gets_the_nearest_name():
         DAG("d", catch_up=False)
 
 
+def test_a_setting_lets_old_files_pass_unknown_arguments(configure):
+    configure(operators__allow_illegal_arguments=True)
+    assert not hasattr(node("a", colour="red"), "colour")
+
+
 def test_an_argument_that_cannot_be_honoured_is_refused_by_name():
     with pytest.raises(TypeError, match=r"'deadline'.*dagrun_timeout"):
         DAG("d", deadline=object())
@@ -185,6 +190,7 @@ def test_the_era_decides_catchup_and_the_default_schedule(configure, kind, setti
 def test_a_deep_copy_of_a_task_stays_in_its_dag(dag):
     twin = copy.deepcopy(Query(task_id="q", sql=["a"]))
     assert twin.dag is dag
+    assert copy.deepcopy(dag).get_task("q").dag is not dag
     assert twin.sql is not dag.get_task("q").sql
 
 

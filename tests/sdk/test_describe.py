@@ -15,7 +15,7 @@ from airflow_lite.operators.empty import EmptyOperator
 from airflow_lite.operators.python import PythonOperator
 from airflow_lite.sdk import timetables
 from airflow_lite.sdk.dag import DAG, SdkDAG
-from airflow_lite.sdk.datasets import Dataset
+from airflow_lite.sdk.datasets import Asset, Dataset
 from airflow_lite.sdk.decorators import asset, task, task_group
 from airflow_lite.sdk.describe import describe, slots_between
 from airflow_lite.sdk.discovery import collect_dags
@@ -144,6 +144,20 @@ def test_a_dag_can_run_on_datasets_and_on_time():
     spec = describe(DAG("d", start_date=DAY, schedule=schedule))
     assert spec.datasets.is_met({"s3://bucket/a"})
     assert isinstance(spec.schedule, schedules.Ticks)
+
+
+@pytest.mark.parametrize(("start_date", "day"), [(DAY, 10), (None, 11)])
+def test_only_a_dag_with_a_start_date_runs_for_a_tick_long_past(start_date, day):
+    spec = describe(SdkDAG("d", schedule="@daily", start_date=start_date))
+    slot = spec.schedule.next_slot(None, spec.window, DAY.replace(day=10, hour=12))
+    assert slot.run_after == DAY.replace(day=day)
+
+
+def test_a_reference_by_name_follows_an_asset_with_a_uri(dag, run):
+    work = task(lambda: None, task_id="work", outlets=[Asset("orders", "s3://bucket/orders")])()
+    (update,) = run(work).updates
+    condition = describe(SdkDAG("reader", schedule=Asset.ref(name="orders"))).datasets
+    assert condition.is_met({update.uri, *update.aliases})
 
 
 def test_a_custom_timetable_is_listed_to_its_end():

@@ -1,5 +1,6 @@
 """A timeout and SIGTERM each become an exception in the task, and make it clean up."""
 
+import os
 import signal
 import threading
 from typing import Any, Self
@@ -36,7 +37,7 @@ class Timeout:
 
 class Interruptions:
     def __init__(self, ti: Any) -> None:
-        self._ti = ti
+        self._ti, self._pid = ti, os.getpid()
         self._timeout: Timeout | None = None
         self._outer_handler: Any = None
 
@@ -60,6 +61,8 @@ class Interruptions:
             self._clean_up()
 
     def _terminate(self, *_: object) -> None:
+        if os.getpid() != self._pid:  # A child of the task, such as a worker of a Pool.
+            os._exit(128 + signal.SIGTERM)
         self._clean_up()
         raise AirflowTaskTerminated("The task received SIGTERM.")
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from airflow_lite.core.clock import plain_utc, utcnow
@@ -117,8 +118,9 @@ class Try:
                 ending["skips"] = ti.ruled_out
             if ti.task.map_index_template:
                 ending["rendered_map_index"] = results.map_index_label(ti, self._context)
-            if ti.task.operator_extra_links or plugins().concern_every_try:
-                ending["extra_links"] = results.link_urls(ti)
+            with suppress(Exception):  # The list of links may be a property that raises.
+                if ti.task.operator_extra_links or plugins().concern_every_try:
+                    ending["extra_links"] = results.link_urls(ti)
         task_log.info("The task's state is now %s", state)
         return Outcome(end_date=utcnow(), **ending)
 

@@ -37,7 +37,7 @@ def _with_interval(dag: DAG, run: RunRecord) -> RunRecord:
     is_undecided = (
         run.run_type == RunType.MANUAL and run.data_interval_start == run.data_interval_end
     )
-    if not (date and is_undecided and dag.timetable.core_schedule() is None):
+    if not (date and is_undecided and dag.timetable.is_custom):
         return run
     interval = core_interval(
         dag.timetable.infer_manual_data_interval(run_after=convert_to_utc(date))

@@ -7,7 +7,7 @@ from airflow_lite.core.launch import Launch
 from airflow_lite.core.states import TaskState
 from airflow_lite.sdk.exceptions import AirflowFailException, AirflowSensorTimeout
 from airflow_lite.sdk.logging_mixin import task_log
-from airflow_lite.sdk.retry_policy import ChainRetryPolicy, RetryAction, RetryDecision
+from airflow_lite.sdk.retry_policy import ChainRetryPolicy, RetryAction, RetryDecision, RetryPolicy
 
 
 def verdict(error: BaseException, launch: Launch, task: Any, context: Any) -> dict[str, Any]:
@@ -15,7 +15,8 @@ def verdict(error: BaseException, launch: Launch, task: Any, context: Any) -> di
     if isinstance(error, AirflowFailException | AirflowSensorTimeout):
         return {"state": TaskState.FAILED}
     tries = launch.instance.try_number, launch.instance.max_tries
-    policies = [task.retry_policy] if task and task.retry_policy else []
+    # An operator may have an argument of its own by this name.
+    policies = [task.retry_policy] if task and isinstance(task.retry_policy, RetryPolicy) else []
     decision = ChainRetryPolicy(policies).evaluate(error, *tries, context)
     if decision.action is not RetryAction.DEFAULT:
         task_log.info("The retry policy says %s. %s", decision.action.value, decision.reason or "")

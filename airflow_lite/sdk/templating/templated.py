@@ -40,7 +40,9 @@ class Templated:
         seen_oids: set[int],
     ) -> None:
         # Providers call this, and override the next, to render objects such as pod specs.
-        self._renderer(context, jinja_env, seen_oids).render_fields(parent, template_fields)
+        self._template_renderer(context, jinja_env, seen_oids).render_fields(
+            parent, template_fields
+        )
 
     def _render_nested_template_fields(
         self, value: Any, context: Any, jinja_env: Environment | None, seen_oids: set[int]
@@ -56,9 +58,11 @@ class Templated:
         jinja_env: Environment | None = None,
         seen_oids: set[int] | None = None,
     ) -> Any:
-        return self._renderer(context, jinja_env, seen_oids or set()).render(content)
+        return self._template_renderer(context, jinja_env, seen_oids or set()).render(content)
 
-    def _renderer(self, context: Any, environment: Environment | None, seen: set[int]) -> Renderer:
+    def _template_renderer(
+        self, context: Any, environment: Environment | None, seen: set[int]
+    ) -> Renderer:
         if environment is None and type(self).get_template_env is not Templated.get_template_env:
             environment = self.get_template_env()
         return Renderer(self, context, environment, seen)
