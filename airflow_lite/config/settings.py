@@ -346,6 +346,12 @@ class Settings:
     default_deferrable = Option(
         "operators.default_deferrable", boolean, "False", "Whether operators that can defer do so."
     )
+    allow_illegal_arguments = Option(
+        "operators.allow_illegal_arguments",
+        boolean,
+        "False",
+        "Whether an operator ignores an argument that it does not know, as in Airflow 1.10.",
+    )
     default_owner = Option("operators.default_owner", str, "airflow", "The owner of a task.")
     default_queue = Option(
         "operators.default_queue celery.default_queue", str, "default", "The queue of a task."

@@ -166,7 +166,7 @@ class Ticks(Unscheduled, frozen=True):
     cadences: tuple[Cadence, ...]
     span: Delta = Delta()
     first_within: float | None = None
-    """Without catchup, a first tick that is more than these seconds old is passed over."""
+    """With no start date, a first tick that is more than these seconds old is passed over."""
 
     def manual_interval(self, moment: datetime) -> Interval:
         return Interval(self.span.before(moment), moment)
@@ -186,7 +186,7 @@ class Ticks(Unscheduled, frozen=True):
         if ticks and (window.catchup or (last and cadence.after(max(ticks)) > now)):
             return max(ticks)
         latest = cadence.at_or_before(now)
-        if not last and self.first_within is not None:
+        if not ticks and self.first_within is not None:
             is_stale = (now - latest).total_seconds() > self.first_within
             latest = cadence.after(latest) if is_stale else latest
         return max([*ticks, latest])
