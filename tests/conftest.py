@@ -3,6 +3,7 @@ import pytest
 from tests.support.deployment import Deployment
 from tests.support.mariadb import MariaDB
 from tests.support.postgres import Postgres
+from tests.support.simulation import Simulation
 
 
 @pytest.fixture(scope="session")
@@ -19,7 +20,7 @@ def mariadb():
     server.close()
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+@pytest.fixture(params=["sqlite", "postgres", "mariadb"])
 def database_url(request, tmp_path):
     """An empty database of each kind that can hold the metadata."""
     if request.param == "sqlite":
@@ -32,3 +33,10 @@ def deployment(tmp_path):
     deployed = Deployment(tmp_path / "home")
     yield deployed
     deployed.close()
+
+
+@pytest.fixture
+def sim(tmp_path, database_url):
+    simulation = Simulation(tmp_path, database_url)
+    yield simulation
+    simulation.close()

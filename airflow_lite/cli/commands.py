@@ -90,7 +90,10 @@ _PROVIDERS = {
     "list": "providers:list_providers",
 }
 
+_CELERY = {"stop": "celery:stop", "worker": "celery:worker"}
+
 COMMANDS = {
+    "celery": Entry("Run and stop the workers of CeleryExecutor.", _CELERY),
     "check": Entry("Say how a folder of DAGs and an airflow.cfg would fare here.", "check:check"),
     "completion": Entry("Print a shell's completion script.", "completion:completion"),
     "config": Entry("Show and check the settings.", _CONFIG),

@@ -69,6 +69,7 @@ SPELLINGS = {
     "upgradedb": Spelling("db migrate"),
     "variables": Spelling("variables list", {}, _actions("variables", **_STORED_VALUES)),
     "webserver": Spelling("webserver", {"-hn": "--hostname"}),
+    "worker": Spelling("celery worker", {"-cn": "--celery-hostname"}),
 }
 _ALSO_GROUPS = ("config", "connections", "variables")
 _BACKFILL_CREATE = Spelling(
@@ -83,8 +84,9 @@ ABSENT = {
     "dag-processor": "The scheduler parses DAG files itself.",
     "downgrade": "Restore a backup instead.",
     "export-archived": "`db clean` writes its archives as CSV, in the home's archive folder.",
+    "flower": "The web interface lists workers, queues and load.",
     "kerberos": "Renew tickets with k5start or cron.",
-    "serve_logs": "Logs are read from [logging] base_log_folder.",
+    "serve_logs": "Workers and schedulers serve their logs themselves.",
     "sync-perm": "Permissions always follow the DAG files.",
     "sync_perm": "Permissions always follow the DAG files.",
     "update": "Settings are read from their old places too. See `config lint`.",

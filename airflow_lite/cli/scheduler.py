@@ -15,6 +15,22 @@ def _use_as_dags_folder(ctx: click.Context, parameter: click.Parameter, path: st
         os.environ["AIRFLOW__CORE__DAGS_FOLDER"] = os.path.abspath(path)
 
 
+def _serve_no_logs(ctx: click.Context, parameter: click.Parameter, is_given: bool) -> None:
+    if is_given:
+        os.environ["AIRFLOW__LOGGING__SERVE_LOGS"] = "False"
+
+
+skip_serve_logs = click.option(
+    "-s",
+    "--skip-serve-logs",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_serve_no_logs,
+    help="Do not serve this machine's task logs to the webserver.",
+)
+
+
 @click.command()
 @click.option("-n", "--num-runs", type=int, default=-1, help="Stop after as many seconds.")
 @click.option("-r", "--run-duration", type=float, default=-1, help="Stop after these seconds.")
@@ -27,7 +43,7 @@ def _use_as_dags_folder(ctx: click.Context, parameter: click.Parameter, path: st
     callback=_use_as_dags_folder,
     help="Use this as the dags folder.",
 )
-@ignored("-s", "--skip-serve-logs")
+@skip_serve_logs
 @ignored("-p", "--do-pickle")
 @refused("-d", "--dag-id", is_flag=False, reason="Pause the other DAGs instead.")
 @service("scheduler")

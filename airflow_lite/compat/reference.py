@@ -43,7 +43,7 @@ def _refused() -> Iterator[tuple[str, str]]:
 
 def _without_effect() -> Iterator[tuple[str, str]]:
     yield _code(dag.WITHOUT_EFFECT), "There are no DAG bundles. A try runs the file as it is now."
-    yield "`resources`, `executor_config`", "Local executors ignore them, in Airflow too."
+    yield "`resources`", "Executors ignore it, in Airflow too. Use `executor_config`."
     yield "`allow_nested_operators`", "A task may always call another operator's `execute`."
     yield "`Stats`, `get_hook_lineage_collector`", "Nothing reads metrics or lineage from hooks."
 

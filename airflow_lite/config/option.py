@@ -97,6 +97,14 @@ def words(text: str) -> list[str]:
     return [word.strip() for word in text.split(",") if word.strip()]
 
 
+def json_object(text: str) -> dict[str, Any]:
+    import json
+
+    if not isinstance(value := json.loads(text or "{}"), dict):
+        raise ValueError('use a JSON object, such as {"key": "value"}.')
+    return value
+
+
 def expanded(text: str) -> str:
     return os.path.expanduser(os.path.expandvars(text))
 

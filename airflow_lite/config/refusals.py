@@ -65,9 +65,29 @@ REFUSALS = (
         "Logs are shaped by [logging] log_format and log_filename_template.",
     ),
     Refusal(
-        "logging.remote_logging core.remote_logging",
+        "logging.remote_log_conn_id core.remote_log_conn_id logging.google_key_path",
+        _EMPTY,
+        "Give credentials in the environment, or in [logging] remote_storage_options.",
+    ),
+    Refusal("logging.delete_local_logs", _OFF, "Old logs are removed by `db clean`."),
+    Refusal(
+        "logging.encrypt_s3_logs core.encrypt_s3_logs",
         _OFF,
-        "Logs are written to [logging] base_log_folder only.",
+        "Use the bucket's default encryption, or [logging] remote_storage_options.",
+    ),
+    Refusal(
+        "celery.celery_config_options",
+        r"airflow\..*\.DEFAULT_CELERY_CONFIG",
+        "Use [celery] and [celery_broker_transport_options].",
+    ),
+    Refusal("celery.worker_autoscale", _EMPTY, "Set [celery] worker_concurrency to the most."),
+    Refusal(
+        "kubernetes.git_repo kubernetes.dags_volume_claim kubernetes.dags_volume_host "
+        "kubernetes.logs_volume_claim kubernetes.airflow_configmap kubernetes.image_pull_secrets "
+        "kubernetes.env_from_configmap_ref kubernetes.env_from_secret_ref "
+        "kubernetes.worker_service_account_name kubernetes.affinity kubernetes.tolerations",
+        _EMPTY,
+        "Describe the pod in [kubernetes_executor] pod_template_file.",
     ),
     Refusal(
         "metrics.statsd_on scheduler.statsd_on metrics.otel_on traces.otel_on sentry.sentry_on",

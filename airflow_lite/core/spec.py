@@ -96,6 +96,8 @@ class TaskSpec(Data, kw_only=True):
     priority_weight: int = 1
     weight_rule: Literal["downstream", "upstream", "absolute"] = "downstream"
     queue: str = "default"
+    executor_config: Any = None
+    """As JSON data, a Kubernetes object in the form of its manifest."""
     retry_queue: str | None = None
     """Where a cluster policy sends the tries after the first."""
     max_active_tis_per_dag: int | None = None

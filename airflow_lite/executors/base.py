@@ -1,13 +1,14 @@
 """What the scheduler asks of an executor. The methods to override are Airflow's."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from airflow_lite.core.launch import Callback
 from airflow_lite.core.states import TaskState
 
 if TYPE_CHECKING:
+    from airflow_lite.store.database import Store
     from airflow_lite.worker.process import SupervisorProcess
 
 
@@ -25,6 +26,7 @@ class Ticket(NamedTuple):
     token: str
     key: TicketKey
     queue: str
+    executor_config: Any = None
 
     @property
     def command(self) -> list[str]:
@@ -49,7 +51,11 @@ class BaseExecutor:
     The command stores its own result. Calling `fail` matters only if it could not be run at all.
     """
 
+    store: "Store"
     supervisor: "SupervisorProcess"
+    wake: Callable[[], None]
+    """Has the scheduler take a step soon. Any thread may call it."""
+    is_remote = False
     run_callback: Callable[[Callback], None] | None = None
     """Set by an executor that runs user code itself, and so needs no supervisor."""
 
@@ -64,6 +70,10 @@ class BaseExecutor:
 
     def start(self) -> None:
         """Called once, before the first launch."""
+
+    def adopted_tokens(self) -> Collection[str]:
+        """Return the tickets of earlier schedulers that are known to be still on their way."""
+        return ()
 
     def execute_async(
         self,
@@ -85,7 +95,7 @@ class BaseExecutor:
             self._tokens[ticket.key] = ticket.token
             self.running.add(ticket.key)
             try:
-                self.execute_async(ticket.key, ticket.command, ticket.queue, None)
+                self.execute_async(ticket.key, ticket.command, ticket.queue, ticket.executor_config)
             except Exception as error:
                 self.log.exception("The executor could not start %s", ticket.key)
                 self.fail(ticket.key, error)

@@ -6,6 +6,7 @@ from typing import Any
 
 from airflow_lite.config.settings import Settings, current_settings
 from airflow_lite.core import requests
+from airflow_lite.core.errors import UserError
 from airflow_lite.core.states import FAILED
 from airflow_lite.operations.clear import clear
 from airflow_lite.operations.mark import mark, mark_run
@@ -89,6 +90,8 @@ def _get_connection(request: requests.GetConnection, store: Store) -> Any:
 @answer.register
 def _push_xcom(request: requests.PushXCom, store: Store) -> None:
     with store.writing() as db:
+        if store.server and not store.server.can_hold(request.value):
+            raise UserError(f"The XCom {request.key!r} is too large: {store.server.size_advice}")
         if request.token is None or xcoms.is_live(db, request.token):
             run = runs.get(db, request.instance.dag_id, request.instance.run_id)
             xcoms.put(db, run.id, request.instance, {request.key: request.value}, store.clock())

@@ -8,8 +8,10 @@ from airflow_lite.core.records import InstanceRecord, RunOptions
 from airflow_lite.core.states import ACTIVE_RUN
 from airflow_lite.store import audit, catalog, interventions, runs
 from airflow_lite.store.database import Db, Store
+from airflow_lite.store.retry import retried
 
 
+@retried
 def clear(store: Store, targets: list[InstanceRecord], *, by: str) -> None:
     """Clear what `select_instances` returned. A task that is running is stopped first."""
     now = store.clock()

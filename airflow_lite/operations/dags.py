@@ -6,8 +6,10 @@ from itertools import islice, takewhile
 from airflow_lite.core.errors import UserError
 from airflow_lite.store import audit, catalog, launches
 from airflow_lite.store.database import Db, Store
+from airflow_lite.store.retry import retried
 
 
+@retried
 def set_paused(store: Store, dag_ids: Sequence[str], is_paused: bool, *, by: str) -> None:
     with store.intervening() as db:
         for dag_id in dag_ids:
@@ -24,6 +26,7 @@ def count_due_runs(store: Store, db: Db, dag_id: str, *, most: int = 1000) -> in
     return sum(1 for _ in takewhile(lambda slot: slot.run_after <= now, slots))
 
 
+@retried
 def delete(store: Store, dag_id: str, *, by: str) -> None:
     """Delete a DAG's history. The audit log and the log files stay."""
     with store.intervening() as db:

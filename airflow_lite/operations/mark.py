@@ -9,10 +9,12 @@ from airflow_lite.operations.clear import by_dag, clear_instances, record_action
 from airflow_lite.operations.selection import Selection, select_instances
 from airflow_lite.store import audit, changes, instances, interventions, runs
 from airflow_lite.store.database import Db, Store
+from airflow_lite.store.retry import retried
 
 MARKABLE = (TaskState.SUCCESS, TaskState.FAILED, TaskState.SKIPPED)
 
 
+@retried
 def mark(store: Store, targets: list[InstanceRecord], state: TaskState, *, by: str) -> None:
     """Mark what `select_instances` returned. What a failure had blocked gets its turn."""
     if state not in MARKABLE:
@@ -59,6 +61,7 @@ def run_marks(db: Db, run: RunRecord, state: RunState) -> list[tuple[InstanceRec
     return []
 
 
+@retried
 def mark_run(store: Store, dag_id: str, run_id: str, state: RunState, *, by: str) -> None:
     """End a run or, with queued, have the scheduler pick up the tasks that its DAG has gained."""
     now = store.clock()

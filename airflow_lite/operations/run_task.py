@@ -11,8 +11,9 @@ from airflow_lite.core.requests import FindInstances, TriggerRun
 from airflow_lite.core.states import RunState, TaskState
 from airflow_lite.operations.explain import why_not_running
 from airflow_lite.operations.trigger import manual_run, require_loadable
-from airflow_lite.store import audit, catalog, changes, instances, interventions, runs
+from airflow_lite.store import alignment, audit, catalog, changes, instances, interventions, runs
 from airflow_lite.store.database import Db, Store
+from airflow_lite.store.retry import retried
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +27,7 @@ class Ignore:
     past: bool = False
 
 
+@retried
 def run_for_date(store: Store, dag_id: str, task_id: str, date: datetime) -> RunRecord:
     """Return the run of a date. If there is none, draft one that has only this task."""
     with store.reading() as db:
@@ -38,6 +40,7 @@ def run_for_date(store: Store, dag_id: str, task_id: str, date: datetime) -> Run
     return run
 
 
+@retried
 def run_task(
     store: Store, run: RunRecord, task_id: str, map_index: int, ignore: Ignore, *, by: str
 ) -> InstanceRecord:
@@ -50,7 +53,7 @@ def run_task(
         if run.id:
             run = runs.get(db, run.dag_id, run.run_id)
             _include(db, run, task_id)
-            instances.align(db, run, graph)
+            alignment.align(db, run, graph, now)
         _require_way_clear(store, db, run, task_id, map_index, ignore)
         run = run if run.id else runs.create(db, run, graph)
         instance = _instance(db, run, task_id, map_index)

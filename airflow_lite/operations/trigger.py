@@ -18,12 +18,14 @@ from airflow_lite.operations.drafts import draft_run
 from airflow_lite.store import audit, catalog, changes, instances, runs
 from airflow_lite.store.database import Db, Store
 from airflow_lite.store.names import LONGEST
+from airflow_lite.store.retry import retried
 
 LARGEST_CONF_BYTES = 1024 * 1024
 _RESERVED_PREFIXES = tuple(f"{kind}__" for kind in RunType if kind is not RunType.MANUAL)
 _GENERATED_ID = re.compile(rf"({'|'.join(RunType)})__[\w:.+-]+", re.ASCII)
 
 
+@retried
 def trigger(store: Store, wanted: TriggerRun, *, by: str) -> RunRecord:
     now = store.clock()
     with store.intervening() as db:

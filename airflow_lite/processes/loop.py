@@ -33,6 +33,10 @@ class Loop:
         self._wake_writer.setblocking(False)
         self.watch(self._wake_reader, lambda: self._wake_reader.recv(4096))
 
+    def fileno(self) -> int:
+        """Is readable when a source is, so that another event loop can drive this one."""
+        return self._selector.fileno()  # type: ignore[attr-defined,no-any-return,unused-ignore]
+
     def watch(self, source: Any, action: Action) -> None:
         self._selector.register(source, selectors.EVENT_READ, action)
 

@@ -11,13 +11,14 @@ from airflow_lite.scheduler.planner import Planner
 from airflow_lite.scheduler.triggerer_keeper import TriggererKeeper
 from airflow_lite.store import callbacks, jobs, launches, results
 from airflow_lite.store.database import Store, Unavailable, cause_of
-from airflow_lite.store.doorbell import Doorbell
 from airflow_lite.worker.log_paths import LogPaths, add_to_log
 from airflow_lite.worker.process import SupervisorProcess
 
 log = logging.getLogger(__name__)
 
 _TICK_SECONDS = 1
+_POLL_SECONDS = 0.05
+"""How often results are looked for, where the database cannot announce them."""
 
 
 class Scheduler:
@@ -33,11 +34,16 @@ class Scheduler:
         self._planner = Planner(
             store, job.id, board, min(limits, default=0), stores_callbacks=bool(self._supervisor)
         )
-        self._bell = Doorbell(store.settings.run_folder, "scheduler")
+        self._bell = store.doorbell("scheduler")
         loop.watch(self._bell, self._bell.silence)
         self._triggerer = TriggererKeeper(store)
         self._next_tick = 0.0
         self._may_have_lost_tickets = False
+        self._must_inherit = board.owner is None
+        self._as_leader = job.id if board.owner is None else None
+        is_deaf = executor.is_remote and store.server and not store.server.carries_rings
+        self._longest_sleep = _POLL_SECONDS if is_deaf else _TICK_SECONDS
+        executor.store, executor.wake = store, loop.wake
         executor.start()
 
     def step(self) -> None:
@@ -51,7 +57,7 @@ class Scheduler:
             time.sleep(_TICK_SECONDS)
 
     def sleep(self, longest: float = _TICK_SECONDS) -> None:
-        now = self._store.clock()
+        now, longest = self._store.clock(), min(longest, self._longest_sleep)
         self._loop.turn(min(longest, (self._planner.board.next_step(now) - now).total_seconds()))
 
     def close(self, patience: float) -> bool:
@@ -78,11 +84,16 @@ class Scheduler:
         self._job.beat()
         if self._supervisor and self._supervisor.restart_if_dead():
             self._may_have_lost_tickets = True
+        if self._must_inherit:
+            still_sent = self._executor.adopted_tokens()
+            with self._store.planning(as_leader=self._job.id) as db:
+                launches.inherit(db, self._job, still_sent)
+            self._must_inherit = False
         jobs.bury_dead(self._store)
         if self._supervisor:  # An executor that runs user code itself also runs the triggers.
             self._triggerer.tend()
         if self._may_have_lost_tickets:
-            with self._store.planning() as db:
+            with self._store.planning(as_leader=self._as_leader) as db:
                 launches.requeue(db, launches.owned_by(db, self._job))
             self._may_have_lost_tickets = False
 
@@ -90,7 +101,7 @@ class Scheduler:
         """Count a command that failed before it could claim its launch as a failed try."""
         store, failures = self._store, self._executor.failures
         log_paths, now = LogPaths(store.settings), store.clock()
-        with store.intervening() as db:
+        with store.planning(as_leader=self._as_leader) as db:
             for launch in launches.claim(
                 db, failures, self._job, log_paths.relative, store.cipher, now
             ):
@@ -100,3 +111,4 @@ class Scheduler:
                 results.record(db, {launch.token: outcome}, store.cipher)
                 callbacks.add(db, launch.token, Callback.after(launch, outcome, outcome.state))
         failures.clear()
+        store.ring()

@@ -159,6 +159,7 @@ def _task(task: Any, window: Window, setups: list[str]) -> TaskSpec:
         priority_weight=task.priority_weight,
         weight_rule=str(task.weight_rule),  # type: ignore[arg-type]
         queue=str(task.queue),
+        executor_config=_as_data(task.executor_config) if task.executor_config else None,
         retry_queue=task.retry_queue,
         max_active_tis_per_dag=_optional(int, task.max_active_tis_per_dag),
         max_active_tis_per_dagrun=_optional(int, task.max_active_tis_per_dagrun),
@@ -183,6 +184,18 @@ def _task(task: Any, window: Window, setups: list[str]) -> TaskSpec:
             k: i["label"] for k, i in sorted(task.dag.edge_info.get(task.task_id, {}).items())
         },
     )
+
+
+def _as_data(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {str(key): _as_data(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_as_data(item) for item in value]
+    if hasattr(value, "openapi_types"):  # One of the Kubernetes client's models.
+        from kubernetes.client import ApiClient
+
+        return ApiClient().sanitize_for_serialization(value)
+    return value if value is None or isinstance(value, str | int | float) else str(value)
 
 
 def _is_noop(task: Any) -> bool:

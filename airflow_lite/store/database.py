@@ -2,18 +2,23 @@
 
 import fcntl
 import os
+import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 from sqlalchemy import Connection, select
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 
+from airflow_lite.config.keys import create_private_file
 from airflow_lite.config.settings import Settings
 from airflow_lite.core.clock import Clock, utcnow
 from airflow_lite.store import doorbell, schema, tables
 from airflow_lite.store.cipher import Cipher
-from airflow_lite.store.engine import database_url, open_engine, sqlite_file
+from airflow_lite.store.engine import database_url, open_server, open_sqlite, sqlite_file
+from airflow_lite.store.silence import Silences
 
 Db = Connection
 Row = Any
@@ -32,9 +37,11 @@ class Store:
     def __init__(self, settings: Settings, clock: Clock = utcnow) -> None:
         self.settings, self.clock = settings, clock
         self.url = database_url(settings.sql_alchemy_conn)
-        self.engine = open_engine(self.url)
-        self.cipher = Cipher(settings)
         file = sqlite_file(self.url)
+        self.server = None if file else open_server(self.url)
+        self.engine = self.server.engine if self.server else open_sqlite(self.url)
+        self.cipher = Cipher(settings)
+        self.silences = Silences()
         self._turnstile = f"{file}-lock" if file else None
 
     @classmethod
@@ -51,7 +58,24 @@ class Store:
         """Make the database, or bring its schema up to date."""
         schema.prepare(self.engine)
         with self.writing() as db:
+            if self.server:
+                self.server.lock_schema(db)
             schema.upgrade(db, self.settings)
+        self.close()  # MySQL's lock lasts as long as its connection.
+
+    @cached_property
+    def machine(self) -> str | None:
+        """Names the processes that share our file locks. On SQLite there are no others."""
+        if self.server is None:
+            return None
+        path = self.settings.run_folder / "machine"
+        if not path.exists():
+            create_private_file(path, os.urandom(8).hex())
+        return f"{socket.gethostname()[:200]}/{path.read_text()}"
+
+    def shared_now(self, db: Db) -> datetime:
+        """Return the time that heartbeats are in. The clocks of machines differ."""
+        return self.clock() + (self.server.now(db) - utcnow()) if self.server else self.clock()
 
     def close(self) -> None:
         """Close every connection, as is needed before a fork. The store stays usable."""
@@ -89,7 +113,18 @@ class Store:
         self.ring()
 
     def ring(self, role: str = "") -> None:
-        doorbell.ring(self.settings.run_folder, role)
+        """Wake the processes of one role, or all."""
+        is_heard = doorbell.ring(self.settings.run_folder, role)
+        # One scheduler is at work. If it is here, the other machines need not know.
+        if self.server and self.machine and not (is_heard and role == "scheduler"):
+            self.server.announce(role, self.machine)
+
+    def doorbell(self, role: str, *, is_local: bool = False) -> doorbell.Doorbell:
+        """Unless it `is_local`, other machines can ring it too, at the price of a connection."""
+        bell = doorbell.Doorbell(self.settings.run_folder, role)
+        if self.server and self.machine and not is_local:
+            bell.on_close = self.server.relay(role, self.machine, bell.ring)
+        return bell
 
     @contextmanager
     def _turn(self) -> Iterator[None]:

@@ -6,6 +6,7 @@ looks there once a second. Named pipes serve, since a socket's path may be only 
 
 import errno
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,34 +21,42 @@ class Doorbell:
         os.mkfifo(draft, 0o600)
         self._descriptor = os.open(draft, os.O_RDWR | os.O_NONBLOCK)
         draft.rename(self._path)
+        self.on_close: Callable[[], None] = lambda: None
 
     def fileno(self) -> int:
         return self._descriptor
+
+    def ring(self) -> None:
+        _ring(str(self._path))
 
     def silence(self) -> None:
         with suppress(BlockingIOError):
             os.read(self._descriptor, 65536)
 
     def close(self) -> None:
+        self.on_close()
         self._path.unlink(missing_ok=True)
         os.close(self._descriptor)
 
 
-def ring(folder: Path, role: str = "") -> None:
-    """Ring the bells of one role, or all."""
+def ring(folder: Path, role: str = "") -> bool:
+    """Ring the bells of one role, or all, and return whether there were any."""
+    is_heard = False
     with suppress(OSError):
         for name in os.listdir(folder):
             if name.endswith(_SUFFIX) and name.startswith(role):
-                _ring(os.path.join(folder, name))
+                is_heard |= _ring(os.path.join(folder, name))
+    return is_heard
 
 
-def _ring(path: str) -> None:
+def _ring(path: str) -> bool:
     try:
         descriptor = os.open(path, os.O_WRONLY | os.O_NONBLOCK)
     except OSError as error:
         if error.errno == errno.ENXIO:
             Path(path).unlink(missing_ok=True)
-        return
+        return False
     with suppress(BlockingIOError, BrokenPipeError):
         os.write(descriptor, b"!")
     os.close(descriptor)
+    return True

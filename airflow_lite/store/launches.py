@@ -16,7 +16,7 @@ from airflow_lite.store import changes, deferrals, instances, runs, xcoms
 from airflow_lite.store.cipher import Cipher
 from airflow_lite.store.database import Db, Row
 from airflow_lite.store.instances import ti
-from airflow_lite.store.jobs import Job
+from airflow_lite.store.jobs import SCHEDULER, Job
 from airflow_lite.store.tables import dag, dag_run, job, task_instance
 
 _IS_LAUNCHED = ti.token.is_not(None)
@@ -35,13 +35,15 @@ _LAUNCHES = (
     .join_from(task_instance, dag_run)
     .join(dag, dag.c.dag_id == ti.dag_id)
     .where(ti.token.in_(bindparam("tokens", expanding=True)))
-    .with_for_update(of=task_instance)
 )
+# A statement apart, because MariaDB would lock the rows of every table in a join.
+_LOCK = select(ti.id).where(ti.token.in_(bindparam("tokens", expanding=True))).with_for_update()
 _BY_TOKEN = update(task_instance).where(ti.token == bindparam("launch"))
 _OWNER_IS_GONE = ~select(job).where(job.c.id == ti.job_id, job.c.state == RunState.RUNNING).exists()
 _TOKENS = select(ti.token, ti.state).where(_IS_LAUNCHED)
 _OWNED = _TOKENS.where(ti.job_id == bindparam("owner"))
-_OWNERLESS = _TOKENS.where(_OWNER_IS_GONE)
+_IS_KEPT = (job.c.state == RunState.RUNNING) | (job.c.machine != bindparam("machine"))
+_ADOPTABLE = _TOKENS.where(~select(job).where(job.c.id == ti.job_id, _IS_KEPT).exists())
 _LOST = _TOKENS.where(_OWNER_IS_GONE | (ti.queued_dttm < bindparam("before")))
 
 
@@ -63,6 +65,8 @@ def claim(
     now: datetime,
 ) -> list[Launch]:
     """Make the launches that are still queued `running`. Each is claimed at most once."""
+    if tokens and owner.store.server:
+        db.execute(_LOCK, {"tokens": list(tokens)})
     rows = db.execute(_LAUNCHES, {"tokens": list(tokens)}).all() if tokens else []
     claimed, updates = [], []
     for row in (row for row in rows if row.state is TaskState.QUEUED):
@@ -106,14 +110,18 @@ def load(db: Db, tokens: Collection[str], cipher: Cipher) -> list[Launch]:
     return [_launch(row, cipher) for row in db.execute(_LAUNCHES, {"tokens": list(tokens)})]
 
 
-def orphaned(db: Db) -> list[str]:
-    """Return the tokens of claimed launches whose supervisor is dead."""
-    return [row.token for row in db.execute(_OWNERLESS) if row.state is not TaskState.QUEUED]
+def orphaned(db: Db, machine: str | None = None) -> list[str]:
+    """Return the tokens of claimed launches whose supervisor is dead.
+
+    Those of another machine may still be running there, until that supervisor's lease runs out.
+    """
+    rows = db.execute(_ADOPTABLE, {"machine": machine or ""})
+    return [row.token for row in rows if row.state is not TaskState.QUEUED]
 
 
 def adopt(db: Db, owner: Job) -> None:
     """Take over the orphans. Call it while planning, so that only one supervisor does."""
-    for token in orphaned(db):
+    for token in orphaned(db, owner.store.machine):
         db.execute(_BY_TOKEN, {"launch": token, "job_id": owner.id})
 
 
@@ -124,6 +132,17 @@ def requeue_lost(db: Db, queued_before: datetime) -> None:
     """
     rows = db.execute(_LOST, {"before": queued_before})
     requeue(db, [row.token for row in rows if row.state is TaskState.QUEUED])
+
+
+def inherit(db: Db, leader: Job, still_sent: Collection[str]) -> None:
+    """Take back what earlier leaders queued, except the tickets known to be on their way."""
+    schedulers = select(job.c.id).where(job.c.job_type == SCHEDULER, job.c.id != leader.id)
+    left = select(ti.token).where(ti.state == TaskState.QUEUED, ti.job_id.in_(schedulers))
+    tokens = set(db.scalars(left))
+    for token in tokens.intersection(still_sent):
+        kept = _BY_TOKEN.where(ti.state == TaskState.QUEUED)
+        db.execute(kept, {"launch": token, "job_id": leader.id})
+    requeue(db, tokens.difference(still_sent))
 
 
 def requeue(db: Db, tokens: Iterable[str]) -> None:

@@ -370,7 +370,14 @@ job = Table(
     _required("lock_name", Digest),
     _required("start_date", Moment),
     Column("end_date", Moment),
+    # By the database's clock.
     _required("latest_heartbeat", Moment),
+    # While it is set, only this machine can tell whether the job's tasks are dead.
+    Column("machine", Name, index=True),
+    Column("dags_folder", Text),
+    Column("log_server", Name),
+    Column("queues", Json(tuple[str, ...])),
+    Column("concurrency", Integer),
     sqlite_autoincrement=True,
 )
 leader = Table(

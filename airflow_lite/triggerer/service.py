@@ -53,7 +53,7 @@ class Triggerer:
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, self._stop)
         signal.set_wakeup_fd(self._wake, warn_on_full_buffer=False)
-        with closing(Doorbell(self._store.settings.run_folder, "triggerer")) as bell:
+        with closing(self._store.doorbell("triggerer")) as bell:
             while not self._is_stopping:
                 try:
                     self._turn()

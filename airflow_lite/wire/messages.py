@@ -111,6 +111,26 @@ class Tickets(Message):
     tokens: list[str]
 
 
+class UploadLog(Message):
+    """The scheduler has added to a log, whose path is relative."""
+
+    log_path: str
+
+
+# Between a Celery worker and its supervisor
+
+
+class Offer(Message):
+    queues: tuple[str, ...]
+    concurrency: int
+
+
+class Load(Message):
+    received: int = 0
+    """How many tokens it has been sent so far."""
+    busy: int = 0
+
+
 decode = msgspec.msgpack.Decoder(
     reduce(operator.or_, Message.__subclasses__(), Assignment | Started | Outcome | ParseReport)
 ).decode

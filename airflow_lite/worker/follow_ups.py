@@ -51,6 +51,7 @@ class FollowUps:
                 self._finish(watch)
 
         self._under_way.add(watch)
+        watch.log_path = callback.log_path
         watch.on_message, watch.on_gone = lambda _: self._finish(watch), on_gone
 
     def _start(self, watch: Watch, callback: Callback) -> None:

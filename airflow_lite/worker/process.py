@@ -7,13 +7,16 @@ import socket
 import sys
 import threading
 import time
-from typing import NoReturn
+from collections.abc import Callable
+from typing import Any, NoReturn
 
+from airflow_lite.core.codec import to_json
 from airflow_lite.processes.loop import Loop
 from airflow_lite.processes.peer import Peer
 from airflow_lite.store.database import Store
 from airflow_lite.store.jobs import Job
-from airflow_lite.wire.messages import Tickets
+from airflow_lite.wire.messages import Offer, Tickets, UploadLog
+from airflow_lite.worker import log_storage
 from airflow_lite.worker.log_paths import LogPaths
 from airflow_lite.worker.service import serve_scheduler
 
@@ -21,13 +24,28 @@ log = logging.getLogger(__name__)
 
 
 class SupervisorProcess:
-    def __init__(self, store: Store, loop: Loop, scheduler: Job, *, parses: bool) -> None:
+    def __init__(
+        self,
+        store: Store,
+        loop: Loop,
+        scheduler: Job | None,
+        *,
+        parses: bool,
+        offer: Offer | None = None,
+    ) -> None:
+        """With an `offer`, it serves a Celery worker, and reports its `Load` to `on_message`."""
         LogPaths(store.settings)  # A bad template is refused here, where the user sees it.
+        log_storage.if_wanted(store.settings)
+        self.on_message: Callable[[Any], None] = lambda _: None
+        self._offer = offer
         self._store, self._loop, self._scheduler, self._parses = store, loop, scheduler, parses
         self._start()
 
     def submit(self, tokens: list[str]) -> None:
         self._peer.send(Tickets(tokens))
+
+    def upload_log(self, log_path: str) -> None:
+        self._peer.send(UploadLog(log_path))
 
     def restart_if_dead(self) -> bool:
         if self._peer.is_open:
@@ -52,7 +70,7 @@ class SupervisorProcess:
         with other_end:
             can_fork = sys.platform == "linux" and threading.active_count() == 1
             self._pid = self._fork(own_end, other_end) if can_fork else self._spawn(other_end)
-        self._peer = Peer(self._loop, own_end, lambda _: None, lambda: None)
+        self._peer = Peer(self._loop, own_end, lambda sent: self.on_message(sent), lambda: None)
 
     def _fork(self, own_end: socket.socket, other_end: socket.socket) -> int:
         """A fork shares the memory of SQLAlchemy, and saves the time to import it."""
@@ -62,13 +80,14 @@ class SupervisorProcess:
         if pid := os.fork():
             return pid
         own_end.close()
-        os.close(self._scheduler.lock)  # Or the scheduler would seem alive for as long as we are.
+        if self._scheduler:  # Or it would seem alive for as long as we are.
+            os.close(self._scheduler.lock)
         self._serve(other_end)
 
     def _serve(self, line: socket.socket) -> NoReturn:
         try:
             os.setsid()
-            serve_scheduler(self._store, line, parses=self._parses)
+            serve_scheduler(self._store, line, parses=self._parses, offer=self._offer)
         except BaseException:
             log.exception("The supervisor has failed.")
             os._exit(1)
@@ -77,4 +96,5 @@ class SupervisorProcess:
     def _spawn(self, line: socket.socket) -> int:
         line.set_inheritable(True)
         command = ["-P", "-m", "airflow_lite.worker", str(line.fileno()), str(self._parses)]
+        command.append(to_json(self._offer).decode())
         return os.posix_spawn(sys.executable, [sys.executable, *command], os.environ, setsid=True)

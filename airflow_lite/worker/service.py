@@ -12,6 +12,7 @@ from airflow_lite.parsing.keeper import Keeper
 from airflow_lite.processes.host import Host
 from airflow_lite.processes.peer import Peer
 from airflow_lite.store.database import Store, Unavailable, cause_of
+from airflow_lite.wire.messages import Load, Offer, Tickets, UploadLog
 from airflow_lite.worker.supervisor import Supervisor
 
 log = logging.getLogger(__name__)
@@ -19,13 +20,23 @@ log = logging.getLogger(__name__)
 _RETRY_SECONDS = 1
 
 
-def serve_scheduler(store: Store, line: socket.socket, *, parses: bool) -> None:
+def serve_scheduler(
+    store: Store, line: socket.socket, *, parses: bool, offer: Offer | None = None
+) -> None:
     """Run a scheduler's tickets. When it is gone, see the running tasks through and return."""
     _allow_many_descriptors()
     with closing(Host(store)) as host:
         host.templates.warm_up()
-        supervisor = Supervisor(host)
+        supervisor = Supervisor(host, offer=offer)
         keeper = Keeper(host) if parses else None
+
+        reported: Load | None = None
+
+        def obey(order: Tickets | UploadLog) -> None:
+            if isinstance(order, Tickets):
+                supervisor.accept(order.tokens)
+            else:
+                supervisor.upload_log(order.log_path)
 
         def wind_down() -> None:
             supervisor.review_soon()  # For the callbacks of the scheduler's last step.
@@ -33,12 +44,15 @@ def serve_scheduler(store: Store, line: socket.socket, *, parses: bool) -> None:
                 keeper.stop()
 
         def catch_up() -> None:
+            nonlocal reported
             supervisor.catch_up()
+            if offer and supervisor.load != reported:
+                scheduler.send(reported := supervisor.load)
             supervisor.takes_over = scheduler.is_open
             if keeper:
                 keeper.catch_up()
 
-        scheduler = Peer(host.loop, line, lambda sent: supervisor.accept(sent.tokens), wind_down)
+        scheduler = Peer(host.loop, line, obey, wind_down)
         # A service manager signals every process. The results of the tasks still need storing.
         host.loop.on_signals(lambda: None, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
         _run(host, catch_up, until=lambda: not scheduler.is_open and supervisor.is_idle)

@@ -14,10 +14,12 @@ from airflow_lite.core.states import TaskState
 from airflow_lite.processes.host import Host
 from airflow_lite.store import callbacks, jobs, launches, results
 from airflow_lite.store.database import Db
-from airflow_lite.store.doorbell import Doorbell
+from airflow_lite.wire.messages import Load, Offer
+from airflow_lite.worker import log_storage
 from airflow_lite.worker.attempt import Attempt
 from airflow_lite.worker.follow_ups import FollowUps
 from airflow_lite.worker.log_paths import LogPaths
+from airflow_lite.worker.membership import Membership
 from airflow_lite.worker.watch import Watch
 
 log = logging.getLogger(__name__)
@@ -28,14 +30,20 @@ _START_DELAY_SECONDS = 0.2
 
 
 class Supervisor:
-    def __init__(self, host: Host, *, takes_over: bool = True) -> None:
-        """With `takes_over`, it also runs stored callbacks and adopts orphaned launches."""
+    def __init__(self, host: Host, *, takes_over: bool = True, offer: Offer | None = None) -> None:
+        """With `takes_over`, it also adopts orphaned launches and runs stored callbacks.
+
+        A Celery worker's, which has an `offer`, leaves those callbacks to the scheduler's.
+        """
         self.takes_over = takes_over
+        self._is_worker, self._received = offer is not None, 0
         self._host, self._store = host, host.store
         self._log_paths = LogPaths(host.settings)
         self._log_paths.make_folder()
         self._job = jobs.Job.begin(host.store, jobs.SUPERVISOR)
         (host.settings.run_folder / "launches").mkdir(exist_ok=True)
+        self._membership = Membership(self._job, offer) if host.store.server else None
+        self._log_storage = log_storage.if_wanted(host.settings)
         self._follow_ups = FollowUps(host)
         self._tickets: dict[str, Watch] = {}
         self._attempts: dict[str, Attempt] = {}
@@ -43,7 +51,7 @@ class Supervisor:
         self._starts_due = 0.0
         self._outcomes: dict[str, Outcome] = {}
         self._must_review = True
-        self._bell = Doorbell(host.settings.run_folder, "supervisor")
+        self._bell = host.store.doorbell("supervisor", is_local=not takes_over)
         host.loop.watch(self._bell, self.review_soon)
         host.loop.every(_TICK_SECONDS, self.review_soon)
 
@@ -52,9 +60,14 @@ class Supervisor:
         is_busy = self._tickets or self._attempts or self._must_review
         return not is_busy and self._follow_ups.is_idle
 
+    @property
+    def load(self) -> Load:
+        return Load(self._received, len(self._tickets) + len(self._attempts))
+
     def accept(self, tokens: Iterable[str]) -> None:
         """Take tickets. One that comes twice, or that another supervisor has, starts nothing."""
         for token in tokens:
+            self._received += 1
             if token not in self._tickets and token not in self._attempts:
                 watch = Watch(self._host, token)
                 try:
@@ -74,6 +87,10 @@ class Supervisor:
         for attempt in self._attempts.values():
             attempt.watch.stop()
 
+    def upload_log(self, path: str | None) -> None:
+        if self._log_storage and path:
+            self._log_storage.upload_soon(self._log_paths.absolute(path))
+
     def catch_up(self) -> None:
         """Store and start what the last turn of the loop brought."""
         are_starts_due = self._starts and time.monotonic() >= self._starts_due
@@ -87,10 +104,15 @@ class Supervisor:
     def close(self) -> None:
         self._host.loop.forget(self._bell)
         self._bell.close()
+        if self._log_storage:
+            self._log_storage.close()
+        if self._membership:
+            self._membership.lease.close()
         self._job.end()
 
     def _commit(self) -> None:
         store, finished = self._store, self._follow_ups.finished
+        self._beat()
         with store.writing() as db:
             launches.record_starts(db, self._starts)
             states = results.record(db, self._outcomes, store.cipher)
@@ -99,14 +121,20 @@ class Supervisor:
             claimed = launches.claim(
                 db, self._tickets, self._job, self._log_paths.relative, store.cipher, store.clock()
             )
+            self._localise(db, claimed)
         self._starts.clear()
+        for token in self._outcomes:
+            self.upload_log(self._attempts[token].launch.log_path)
+        for watch in finished:
+            self.upload_log(watch.log_path)
         if any(outcome.deferral for outcome in self._outcomes.values()):
             store.ring("triggerer")
         ended = [self._attempts.pop(token).watch for token in self._outcomes]
         self._outcomes.clear()
         if ended:
             store.ring("scheduler")
-        for launch in claimed:
+        # Without a lease they are not started, and the next review finds and fails them.
+        for launch in claimed if self._cover(claimed) else ():
             self._attend(launch, self._tickets.pop(launch.token)).start()
         for watch in (*ended, *finished, *self._tickets.values()):
             if watch.token in due:
@@ -115,6 +143,21 @@ class Supervisor:
                 watch.close()
         finished.clear()
         self._tickets.clear()
+
+    def _beat(self) -> None:
+        self._job.beat()
+        if self._membership:
+            self._membership.lease.renew(self._attempts)
+
+    def _cover(self, taken: list[Launch]) -> bool:
+        if self._membership and taken:
+            return self._membership.lease.cover([launch.token for launch in taken])
+        return True
+
+    def _localise(self, db: Db, assignments: Iterable[Launch | Callback]) -> None:
+        if self._membership:
+            for each in assignments:
+                each.fileloc = self._membership.local_path(db, each.fileloc)
 
     def _store_follow_ups(self, db: Db, states: dict[str, TaskState | None]) -> dict[str, Callback]:
         due = {
@@ -139,15 +182,18 @@ class Supervisor:
         self._starts[attempt.launch.token] = (attempt.watch.pid, started.rendered_fields)
 
     def _on_ended(self, attempt: Attempt, outcome: Outcome) -> None:
+        if self._membership:
+            outcome = self._membership.checked(attempt, outcome)
         self._outcomes[attempt.launch.token] = outcome
 
     def _review(self) -> None:
         """Compare what runs here with what the database wants."""
-        self._job.beat()
+        self._beat()
         with self._store.reading() as db:
             owned = launches.owned_by(db, self._job)
             has_strays = self.takes_over and (
-                launches.orphaned(db, self._store.machine) or callbacks.any_unattended(db)
+                launches.orphaned(db, self._store.machine)
+                or (not self._is_worker and callbacks.any_unattended(db))
             )
         for token, attempt in self._attempts.items():
             if owned.get(token) is not TaskState.RUNNING:
@@ -162,7 +208,10 @@ class Supervisor:
                 launches.adopt(db, self._job)
             unknown = launches.owned_by(db, self._job).keys() - self._attempts.keys()
             adopted = launches.load(db, unknown, self._store.cipher)
-            due = callbacks.take(db, self._job.id) if self.takes_over else {}
+            takes_callbacks = self.takes_over and not self._is_worker
+            due = callbacks.take(db, self._job.id) if takes_callbacks else {}
+            self._localise(db, (*adopted, *due.values()))
+        self._cover(adopted)
         for launch in adopted:
             log.info("Taking over %s.%s", launch.instance.dag_id, launch.instance.task_id)
             self._attend(launch, Watch(self._host, launch.token)).adopt()

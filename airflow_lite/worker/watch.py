@@ -29,6 +29,7 @@ class Watch:
     def __init__(self, host: Host, token: str) -> None:
         self.token = token
         self.is_stopping = False
+        self.log_path: str | None = None
         self._host = host
         self._path = f"{host.settings.run_folder}/launches/{token}"
         self._lock: int | None = None

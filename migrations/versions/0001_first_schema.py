@@ -166,9 +166,15 @@ def upgrade() -> None:
         sa.Column("start_date", sa.DateTime(timezone=True), nullable=False),
         sa.Column("end_date", sa.DateTime(timezone=True)),
         sa.Column("latest_heartbeat", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("machine", sa.String(length=250)),
+        sa.Column("dags_folder", sa.Text()),
+        sa.Column("log_server", sa.String(length=250)),
+        sa.Column("queues", sa.Text()),
+        sa.Column("concurrency", sa.Integer()),
         sa.PrimaryKeyConstraint("id", name=op.f("job_pkey")),
         sqlite_autoincrement=True,
     )
+    op.create_index(op.f("job_machine_idx"), "job", ["machine"], unique=False)
     op.create_index(op.f("job_state_idx"), "job", ["state"], unique=False)
     op.create_table(
         "leader",

@@ -26,4 +26,4 @@ def admit_tasks(step: Step) -> None:
         key = TicketKey(
             record.dag_id, task.task_id, record.run_id, instance.try_number + 1, instance.map_index
         )
-        step.tickets.append(Ticket(token, key, queue))
+        step.tickets.append(Ticket(token, key, queue, task.executor_config))

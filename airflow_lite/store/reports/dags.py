@@ -3,11 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, bindparam, case, func, or_, select, true
+from sqlalchemy import ColumnElement, bindparam, case, func, literal, or_, select, true
 
 from airflow_lite.core.states import RunState, TaskState
+from airflow_lite.store.columns import Moment
 from airflow_lite.store.database import Db, Row
 from airflow_lite.store.instances import ti
 from airflow_lite.store.reports.paging import Listing, Page, Visible, is_visible
@@ -31,11 +33,13 @@ STATUSES: dict[str, ColumnElement[bool]] = {
     "running": select(run.id).where(run.state == RunState.RUNNING, _IN_DAG).exists(),
     "failed": _LAST_STATE == RunState.FAILED,
 }
+# These put DAGs without a date last, since MySQL has no NULLS LAST.
+_LONG_AGO, _FAR_AHEAD = datetime(1, 1, 1, tzinfo=UTC), datetime(9999, 1, 1, tzinfo=UTC)
 ORDERS: dict[str, Any] = {
     "dag_id": dag.c.dag_id,
     "owners": dag.c.owners,
-    "last_run": _LAST_DATE.desc().nulls_last(),
-    "next_run": dag.c.next_dagrun_create_after.nulls_last(),
+    "last_run": func.coalesce(_LAST_DATE, literal(_LONG_AGO, Moment)).desc(),
+    "next_run": func.coalesce(dag.c.next_dagrun_create_after, literal(_FAR_AHEAD, Moment)),
 }
 
 

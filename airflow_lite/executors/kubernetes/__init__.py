@@ -1,0 +1,1 @@
+"""Each launch gets a pod, in which a supervisor claims it."""
