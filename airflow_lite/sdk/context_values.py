@@ -10,7 +10,7 @@ from airflow_lite.sdk.configuration import conf
 from airflow_lite.sdk.connection import ConnectionAccessor
 from airflow_lite.sdk.context import Context, Recipe, Recipes
 from airflow_lite.sdk.dataset_events import InletEvents, OutletEvents, TriggeringEvents
-from airflow_lite.sdk.params import Param
+from airflow_lite.sdk.params import Param, ParamsDict
 from airflow_lite.sdk.variable import VariableAccessor
 
 
@@ -23,9 +23,8 @@ def context_for(ti: Any) -> Context:
 
 
 def _params(ti: Any) -> dict[str, Any]:
-    params, dag = ti.task.params, ti.task._dag
+    params, dag = ParamsDict(ti.task.params), ti.task._dag
     if ti.dag_run.conf and current_settings().dag_run_conf_overrides_params:
-        params = params.copy()
         of_dag = dict(dag.params.items()) if dag else {}
         for name, value in ti.dag_run.conf.items():
             # The trigger was checked against the DAG's own params, and jsonschema is slow to load.

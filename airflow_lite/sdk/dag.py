@@ -163,6 +163,23 @@ class DAG(TaskGraph, DagHistory):
         vars(self).pop("timetable", None)
 
     @property
+    def normalized_schedule_interval(self) -> Any:
+        schedule = self.schedule_interval
+        if not isinstance(schedule, str):
+            return schedule
+        from airflow_lite.core.cron import PRESETS  # Most files never need croniter.
+
+        return None if schedule == "@once" else PRESETS.get(schedule, schedule)
+
+    @property
+    def dataset_triggers(self) -> Any:
+        return self.timetable.dataset_condition
+
+    @property
+    def safe_dag_id(self) -> str:
+        return self.dag_id.replace(".", "__dot__")
+
+    @property
     def concurrency(self) -> int:
         return int(self.max_active_tasks)
 

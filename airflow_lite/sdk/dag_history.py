@@ -76,6 +76,7 @@ class DagHistory:
         return DataInterval(run.data_interval_start, run.data_interval_end)
 
     def following_schedule(self, dttm: datetime) -> DateTime | None:
+        ticks: list[datetime]
         if ticks := [
             cadence.after(plain_utc(convert_to_utc(dttm))) for cadence in self._cadences()
         ]:
@@ -86,7 +87,7 @@ class DagHistory:
         info = self.timetable.next_dagrun_info(
             last_automated_data_interval=None, restriction=restriction
         )
-        return info.logical_date if info else None
+        return convert_to_utc(info.data_interval[0]) if isinstance(info, DagRunInfo) else None
 
     def previous_schedule(self, dttm: datetime) -> DateTime | None:
         ticks: list[datetime] = [

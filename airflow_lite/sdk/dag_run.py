@@ -88,6 +88,14 @@ class DagRun(RecordView, metaclass=Stored):
     def generate_run_id(run_type: str, execution_date: datetime) -> str:
         return f"{run_type}__{execution_date.isoformat()}"
 
+    @property
+    def consumed_dataset_events(self) -> list[Any]:
+        module = import_module("airflow_lite.sdk.dataset_events")  # It imports this.
+        by_dataset = module.TriggeringEvents(self, by_asset=False)
+        return [event for events in by_dataset.values() for event in events]
+
+    consumed_asset_events = consumed_dataset_events
+
     def get_dag(self) -> Any:
         if self.dag is None:
             raise AirflowException(f"The DAG of {self} is not loaded in this process.")

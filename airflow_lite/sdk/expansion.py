@@ -22,10 +22,7 @@ class Expansion:
         return [task for task, _ in XComArg.iter_xcom_references(self.value)]
 
     def arguments(self, context: Any) -> tuple[dict[str, Any], set[int]]:
-        """Return one instance's arguments, and the ids of those that tasks made.
-
-        What a task returned is data, so it must not be rendered as a template.
-        """
+        """Return one instance's arguments, and the ids of those that are data and not templates."""
         raise NotImplementedError
 
 
@@ -65,15 +62,14 @@ class Rows(Expansion):
         row = given.resolve(context) if isinstance(given, XComArg) else given
         if not isinstance(row, Mapping) or not all(isinstance(name, str) for name in row):
             raise ValueError(f"expand_kwargs() needs dicts of arguments by name, not {row!r}.")
-        is_literal = rows is self.value and row is given
-        return dict(row), set() if is_literal else {id(value) for value in row.values()}
+        return dict(row), set()  # Airflow renders these, even if a task made them.
 
 
 def _length(value: Any, name: str) -> Length:
     if isinstance(value, XComArg):
         return value.length()
     if isinstance(value, str | bytes) or not isinstance(value, Sequence | dict):
-        raise TypeError(
+        raise ValueError(
             f"{name} cannot be mapped over {value!r}. Give a list, a dict or a task's output."
         )
     return Length("literal", count=len(value))

@@ -109,7 +109,7 @@ class BaseOperator(TaskNode, Templated):
         if next_method == RESUME_ENDED:
             return _end_as_triggered(context, **arguments["event"])
         if next_method != RESUME_FAILED:
-            return getattr(self, next_method)(context, **arguments)
+            return getattr(self, next_method)(context=context, **arguments)
         if arguments.get("timed_out"):
             raise TaskDeferralTimeout("The trigger did not fire before its timeout.")
         raise TaskDeferralError(arguments.get("error", "The trigger failed."))

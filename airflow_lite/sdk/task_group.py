@@ -118,6 +118,12 @@ class TaskGroup(Linkable):
             self.children[node.task_id], node.task_group = node, self
         return task
 
+    def get_task_group_dict(self) -> dict[str | None, TaskGroup]:
+        inner = (child for child in self.children.values() if isinstance(child, TaskGroup))
+        return {self.group_id: self} | {
+            name: group for child in inner for name, group in child.get_task_group_dict().items()
+        }
+
     def has_task(self, task: TaskNode) -> bool:
         return any(member.task_id == task.task_id for member in self)
 

@@ -20,10 +20,10 @@ from airflow_lite.sdk.context import Context
 from airflow_lite.sdk.context_values import context_for
 from airflow_lite.sdk.dag_run import DagRun
 from airflow_lite.sdk.enums import NOTSET
-from airflow_lite.sdk.exceptions import DagRunNotFound
 from airflow_lite.sdk.logging_mixin import LoggingMixin
 from airflow_lite.sdk.node import TaskNode
 from airflow_lite.sdk.record_view import RecordView
+from airflow_lite.sdk.state_queries import StateQueries
 from airflow_lite.sdk.stored import Stored
 
 
@@ -35,7 +35,7 @@ class TaskInstanceKey(NamedTuple):
     map_index: int = -1
 
 
-class TaskInstance(RecordView, LoggingMixin, metaclass=Stored):
+class TaskInstance(RecordView, StateQueries, LoggingMixin, metaclass=Stored):
     record: InstanceRecord
     state: TaskState | None
     task: Any = None
@@ -119,6 +119,14 @@ class TaskInstance(RecordView, LoggingMixin, metaclass=Stored):
         return str(self.task.task_display_name if self.task else self.task_id)
 
     @property
+    def operator_name(self) -> str | None:
+        return self.task.operator_name if self.task else self.record.operator
+
+    @property
+    def executor_config(self) -> Any:
+        return self.task.executor_config if self.task else {}
+
+    @property
     def unixname(self) -> str:
         return getpass.getuser()
 
@@ -198,18 +206,6 @@ class TaskInstance(RecordView, LoggingMixin, metaclass=Stored):
 
     def get_previous_start_date(self, state: Any = None, session: Any = None) -> Any:
         return getattr(self.get_previous_ti(state), "start_date", None)
-
-    @staticmethod
-    def get_dagrun_state(dag_id: str, run_id: str) -> RunState:
-        for run in DagRun.find(dag_id, run_id):
-            return run.get_state()
-        raise DagRunNotFound(f"The DAG {dag_id!r} has no run {run_id!r}.")
-
-    @staticmethod
-    def get_dr_count(
-        dag_id: str, logical_dates: Any = None, run_ids: Any = None, states: Any = None
-    ) -> int:
-        return len(DagRun.find(dag_id, run_ids, logical_dates, states))
 
     def count_siblings(self) -> int | None:
         """Return how many instances the task has in this run, if it is mapped."""

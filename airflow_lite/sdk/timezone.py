@@ -5,6 +5,7 @@ from typing import Any, overload
 
 import pendulum
 from pendulum import DateTime, FixedTimezone, Timezone
+from pendulum.tz.local_timezone import get_local_timezone
 
 from airflow_lite.config.settings import current_settings
 from airflow_lite.core.clock import Zone, utcnow
@@ -15,7 +16,9 @@ utc = UTC = pendulum.UTC
 
 
 def parse_timezone(name: str | int) -> Timezone | FixedTimezone:
-    return pendulum.timezone(name)
+    if isinstance(name, int):
+        return FixedTimezone(name)
+    return utc if name.lower() == "utc" else Timezone(name)
 
 
 def default_timezone() -> Timezone | FixedTimezone:
@@ -23,7 +26,7 @@ def default_timezone() -> Timezone | FixedTimezone:
 
 
 def local_timezone() -> Timezone | FixedTimezone:
-    return pendulum.local_timezone()
+    return get_local_timezone()
 
 
 def zone_of(zone: str | int | dt.tzinfo) -> Zone:
@@ -110,7 +113,7 @@ def coerce_datetime(v: dt.datetime | None, tz: dt.tzinfo | None = None) -> DateT
         return convert_to_utc(aware)
     if isinstance(aware, DateTime):
         return aware
-    zone = zone_of(aware.tzinfo)  # Of dateutil's zones, pendulum would keep only the offset.
+    zone = zone_of(aware.tzinfo or utc)  # Of dateutil's zones, pendulum keeps only the offset.
     return pendulum.instance(
         aware.astimezone(parse_timezone(zone)) if isinstance(zone, str) else aware
     )

@@ -1,15 +1,19 @@
 """Rendering, and what becomes of text that arrives with a trigger."""
 
 import sqlite3
+import subprocess
 
 import jinja2
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from airflow_lite.operators.bash import BashOperator
 from airflow_lite.sdk.dag import DAG
 from airflow_lite.sdk.decorators import task
 from airflow_lite.sdk.operator import BaseOperator
 from airflow_lite.sdk.templating import literal
+from airflow_lite.sdk.templating.quoting import SHELL
 
 
 class Shows(BaseOperator):
@@ -60,6 +64,7 @@ COMMANDS = [
     "{% for v in dag_run.conf.values() %}echo {{ v }};{% endfor %}",
     "echo {{ ti.dag_run.conf | tojson }}",
     "echo '{{ dag_run.conf }}'",
+    "echo {{ task.params.v }}",
     "V={{ params.v }} env",
     "bash -c 'echo {{ params.v }}'",
     'echo "$(echo {{ params.v }})"',
@@ -137,3 +142,16 @@ def test_a_sql_file_is_guarded_in_any_field(run, tmp_path):
 
 def test_other_fields_get_any_text(dag, result):
     assert result(Shows(text="{{ params.v }}"), conf={"v": "'; $(x)"}) == "'; $(x)"
+
+
+@given(
+    quote=st.sampled_from(["'", '"']),
+    before=st.sampled_from(["", ": \\' ; ", ': "\'" ; ', "# it's\n", ": a#'b' ; "]),
+    value=st.text("a '\"\\$`;&|<>(){}*?!#~\n\r\t", max_size=6),
+)
+@settings(max_examples=300, deadline=None, database=None)
+def test_what_is_let_into_quotes_reaches_the_program_unchanged(quote, before, value):
+    before += f"printf %s {quote}"
+    if SHELL.stays_text(before, value, before + quote):
+        printed = subprocess.check_output(["bash", "-c", before + value + quote])
+        assert printed.decode() == value

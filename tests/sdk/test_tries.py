@@ -74,6 +74,14 @@ def test_what_a_task_raises_decides_its_state(dag, run, error, max_tries, state)
     assert run(python(raising(error)), max_tries=max_tries).state == state
 
 
+def test_execute_gets_its_context_by_keyword(dag, result):
+    class Loose(BaseOperator):
+        def execute(self, **kwargs):
+            return kwargs["context"]["ds"]
+
+    assert result(Loose(task_id="loose")) == "2024-01-01"
+
+
 def test_a_task_that_has_left_the_file_fails_clearly(dag, launch_of):
     launch = launch_of(python(print))
     del dag.task_dict["work"]
@@ -120,6 +128,11 @@ def test_an_airflow_3_run_may_have_no_dates(result):
 def test_a_try_leaves_its_dag_unrendered(dag, result):
     work = python(lambda day: day, op_args=["{{ ds }}"])
     assert (result(work), work.op_args) == ("2024-01-01", ["{{ ds }}"])
+
+
+def test_a_running_operator_has_the_runs_params(dag, result):
+    work = python(lambda task: task.params, params={"size": Param(1), "unit": "kg"})
+    assert result(work, conf={"size": 2}) == {"size": 2, "unit": "kg"}
 
 
 def test_conf_is_checked_against_a_tasks_own_params(dag, run):

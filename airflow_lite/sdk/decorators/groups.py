@@ -22,7 +22,8 @@ class GroupDecorator:
             "tooltip": function.__doc__ or "",
             "add_suffix_on_collision": True,
         }
-        self._options = defaults | options | {"group_id": options.get("group_id") or self.__name__}
+        self._options = defaults | options
+        self._options["group_id"] = options.get("group_id") or self.__name__
         self._shared = shared
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:

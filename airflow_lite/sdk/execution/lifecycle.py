@@ -81,11 +81,11 @@ class Try:
             on_started(Started(preparation.fields_to_keep(task), seconds))
             interruptions.time_out_in(seconds)
             notify("on_task_instance_running", previous_state=TaskState.QUEUED, task_instance=ti)
-            task.pre_execute(context)
+            task.pre_execute(context=context)
             callbacks.call_each(task.on_execute_callback, context)
             result = self._execute(task, context)
             returned = results.returned(ti, result)
-            task.post_execute(context, result)
+            task.post_execute(context=context, result=result)
         updates = context["outlet_events"].updates(task.outlets) if task.outlets else ()
         return {"state": TaskState.SUCCESS, "updates": updates, **returned}
 
@@ -95,7 +95,8 @@ class Try:
                 return deferral.resume(task, self._launch.deferral, context)
             if task.start_from_trigger and task.start_trigger_args:
                 deferral.start_from_trigger(task)
-            return results.completed(task.execute(context), context)
+            # By keyword, as Airflow does: some operators define `execute(self, **kwargs)`.
+            return results.completed(task.execute(context=context), context)
         except SystemExit as leaving:
             if leaving.code not in (0, None):
                 raise

@@ -57,6 +57,8 @@ def render_task(ti: TaskInstance, context: Any) -> Any:
     else:
         task = ti.task.prepare_for_execution()
     ti.task = context["task"] = task
+    if ti.dag_run.record.conf or task.dag.params or task._own_params or task._default_params:
+        task.params = context["params"]  # `self.params` in `execute` has the run's values.
     if type(task).prepare_template is not BaseOperator.prepare_template:
         task.resolve_template_files()
     if made_by_tasks:

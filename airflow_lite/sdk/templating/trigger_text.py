@@ -91,6 +91,8 @@ def _trigger_blanked(context: Any) -> Iterator[None]:
         context.update(params=params, run_id=run_id)
         for holder in filter(None, (run, instance)):
             holder.run_id = run_id
+        if task := context.get("task"):
+            task.params = params
 
     authors = {name: value for name, value in params.items() if name not in conf}
     put(_blanked(conf), _blanked(run_id), authors | _blanked(conf))
