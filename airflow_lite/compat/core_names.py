@@ -24,6 +24,9 @@ NAMES: Table = {
         "sdk.exceptions": "AirflowException",
         "sdk.configuration": "conf",
     },
+    "airflow.executors.base_executor": {"executors.base": "BaseExecutor"},
+    "airflow.executors.local_executor": {"executors.local": "LocalExecutor"},
+    "airflow.executors.sequential_executor": {"executors.local": "SequentialExecutor"},
     "airflow.version": {"compat": "version=AIRFLOW_VERSION"},
     "airflow.sdk": {
         "compat": "__version__=AIRFLOW_VERSION",
@@ -159,6 +162,7 @@ NAMES: Table = {
         "sdk.secrets": "BaseSecretsBackend"
     },
     "airflow.secrets.environment_variables": {"sdk.secrets": "EnvironmentVariablesBackend"},
+    "airflow.secrets.local_filesystem": {"compat.file_secrets": "LocalFilesystemBackend"},
     "airflow.secrets.metastore": {"sdk.secrets": "MetastoreBackend"},
     "airflow.configuration airflow.sdk.configuration": {
         "sdk.configuration": "conf AirflowConfigParser get getboolean getint getfloat has_option "
@@ -168,6 +172,7 @@ NAMES: Table = {
     "airflow.settings": {
         "sdk.configuration": "conf AIRFLOW_HOME DAGS_FOLDER PLUGINS_FOLDER SQL_ALCHEMY_CONN "
         "LOG_FORMAT LOGGING_LEVEL TIMEZONE",
+        "sdk.policies": "pod_mutation_hook",
         ":json": "json=",
     },
     "airflow.providers_manager": {"sdk.providers": "ProvidersManager"},
@@ -235,7 +240,10 @@ NAMES: Table = {
     "airflow.utils.python_virtualenv airflow.providers.standard.utils.python_virtualenv": {
         "compat.remote_script": "write_python_script"
     },
-    "airflow.operators.python": {"compat.provider_support": "is_venv_installed"},
+    "airflow.operators.python airflow.providers.standard.operators.python": {
+        "compat.provider_support": "is_venv_installed _SERIALIZERS=SERIALIZERS"
+    },
+    "airflow.providers.standard.exceptions": {"operators.sensors.external_errors": "*"},
     "airflow.providers.standard.version_compat": {
         "compat.provider_support": " ".join(
             f"AIRFLOW_V_3_{version}_PLUS=IS_AT_LEAST"

@@ -17,6 +17,8 @@ from airflow_lite.core.spec import Length, TaskSpec
 from airflow_lite.core.states import FAILED, FINISHED, RunState, TaskState
 from airflow_lite.core.trigger_rules import BLOCK, RULES, RUN, SKIP, Tally, decide
 
+MOST_MAPPED = 100_000
+"""Each input is limited by `[core] max_map_length`, but a product of inputs is not."""
 _COMBINE = {"product": math.prod, "sum": sum, "shortest": min, "longest": max}
 
 
@@ -35,6 +37,10 @@ class Instance:
     resume_at: datetime | None = None
     output_length: int | None = None
     skips: tuple[str, ...] | None = None
+
+    @property
+    def name(self) -> str:
+        return self.task_id if self.map_index < 0 else f"{self.task_id}[{self.map_index}]"
 
 
 class Verdict(NamedTuple):
@@ -55,6 +61,8 @@ class Progress:
         self._own = {task_id: Tally() for task_id in graph.tasks}
         self._upstream = {task_id: Tally() for task_id in graph.tasks}
         self._ruled_out_by: dict[str, set[Instance]] = defaultdict(set)
+        self._strays = 0
+        """Instances under way whose task the DAG has lost. The run waits for them."""
         for instance in instances:
             self.put(instance)
         if options.only_tasks is None:
@@ -70,6 +78,8 @@ class Progress:
                 self._count(known, -1)
             self.by_id[instance.id] = self.by_task[instance.task_id][instance.map_index] = instance
             self._count(instance, 1)
+        elif instance.state not in FINISHED:
+            self._strays += 1
 
     def drop(self, instance: Instance) -> None:
         self._count(instance, -1)
@@ -113,8 +123,12 @@ class Progress:
         parts = [self.length(part) for part in formula.of]
         return None if None in parts else int(_COMBINE[formula.kind](parts))  # type: ignore[operator]
 
-    def without_input(self, formula: Length) -> Verdict:
-        """Return what becomes of a mapped task whose length is unknown."""
+    def input_verdict(self, formula: Length) -> Verdict:
+        """Return whether a mapped task can be expanded, or else what becomes of it."""
+        length = self.length(formula)
+        if length is not None:
+            text = f"It is mapped over {length} inputs, and {MOST_MAPPED} is the limit."
+            return GO if length <= MOST_MAPPED else Verdict(TaskState.FAILED, text)
         sources = [self._own[task_id] for task_id in formula.sources() if task_id in self._own]
         if any(source.pending for source in sources):
             return Verdict(None, "It is mapped over a result that does not exist yet.")
@@ -123,7 +137,7 @@ class Progress:
 
     @property
     def unfinished(self) -> int:
-        return len(self.by_id) - sum(self.states[state] for state in FINISHED)
+        return len(self.by_id) + self._strays - sum(self.states[state] for state in FINISHED)
 
     def result(self) -> tuple[RunState, Instance | None]:
         """Return the state of a run whose instances have all ended, and the one that decided it."""

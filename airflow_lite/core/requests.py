@@ -138,6 +138,7 @@ class TriggerRun(Request[RunRecord]):
     reset: bool = False
     run_type: RunType = RunType.MANUAL
     interval: Interval | None = None
+    note: str | None = None
 
 
 class SetRunInterval(Request[None]):

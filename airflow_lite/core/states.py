@@ -38,6 +38,7 @@ class RunType(StrEnum):
 SUCCEEDED = frozenset({TaskState.SUCCESS, TaskState.SKIPPED})
 FAILED = frozenset({TaskState.FAILED, TaskState.UPSTREAM_FAILED})
 FINISHED = SUCCEEDED | FAILED | {TaskState.REMOVED}
+LAUNCHED = frozenset({TaskState.QUEUED, TaskState.RUNNING, TaskState.RESTARTING})
 SUSPENDED = frozenset({TaskState.UP_FOR_RESCHEDULE, TaskState.DEFERRED})
 """Between two launches of one try."""
 ACTIVE_RUN = frozenset({RunState.QUEUED, RunState.RUNNING})

@@ -106,11 +106,11 @@ def _run_reasons(
 
 def _upstream_reasons(progress: Progress, task: TaskSpec, instance: Instance) -> Iterator[Reason]:
     verdict = progress.verdict(task, instance.map_index)
-    if verdict.state is RUN and task.expansion and progress.length(task.expansion) is None:
-        verdict = progress.without_input(task.expansion)
+    if verdict.state is RUN and task.expansion:
+        verdict = progress.input_verdict(task.expansion)
     if verdict.state is not RUN:
         states = [
-            f"{each.task_id}{f'[{each.map_index}]' * (each.map_index >= 0)} is {each.state or 'waiting'}"
+            f"{each.name} is {each.state or 'waiting'}"
             for parent in progress.graph.upstream[task.task_id]
             for each in progress.by_task[parent].values()
             if each.state is not TaskState.SUCCESS

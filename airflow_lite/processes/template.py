@@ -1,10 +1,12 @@
 """A template process, seen from its parent."""
 
 import itertools
+import signal
 import time
 from collections.abc import Callable
 
 from airflow_lite.core.parse_report import is_unchanged
+from airflow_lite.processes import tree
 from airflow_lite.processes.child import Child
 from airflow_lite.processes.loop import Loop
 from airflow_lite.wire.messages import BecomeTemplate, Exited, Fork, Forked, Ready, Unfit
@@ -23,6 +25,7 @@ class Template:
         self._numbers = itertools.count()
         self._children: dict[int, Child] = {}
         self._spare: Child | None = None
+        self._awaited: set[int] = set()
         process.on_message, process.on_exit = self._on_message, self._on_exit
         process.send(order)
 
@@ -47,6 +50,13 @@ class Template:
         if not self.is_ready or not self._children:
             self._process.dismiss()
             self._abandon_children()
+
+    def kill_if_stuck(self) -> None:
+        """Call it at long intervals. The launches that waited for it start again elsewhere."""
+        awaited = {number for number, child in self._children.items() if child.pid is None}
+        if self.is_ready and awaited & self._awaited and self._process.pid:
+            tree.signal_group(self._process.pid, signal.SIGKILL)
+        self._awaited = awaited
 
     def _fork_spare(self) -> None:
         if self._spare is None and not self.is_retired:
@@ -77,7 +87,7 @@ class Template:
         self.retire()
         self._abandon_children()
         if not self.is_ready:
-            self._on_unfit(Unfit())
+            self._on_unfit(Unfit("its template died"))
 
     def _abandon_children(self) -> None:
         # They run on. Each one's end is noticed when its socket closes.

@@ -5,6 +5,7 @@ that files import, and templates that hold the one evaluation of a static file. 
 waits for one of those: until it is ready, the file is served by a colder one.
 """
 
+import logging
 import os
 import site
 import time
@@ -16,6 +17,8 @@ from airflow_lite.processes.child import Child
 from airflow_lite.processes.loop import Loop
 from airflow_lite.processes.template import Template
 from airflow_lite.wire.messages import BecomeTemplate, Loaded, Unfit
+
+log = logging.getLogger(__name__)
 
 _MOST_OF_A_KIND = 8
 _IDLE_SECONDS = 300
@@ -103,11 +106,12 @@ class Templates:
             )
 
     def _on_unfit(self, order: BecomeTemplate, unfit: Unfit) -> None:
+        log.debug("No template for %s: %s", order.fileloc or order.libraries, unfit.cause)
         self._special.pop(order, None)
         if order.fileloc:
             self._dynamic_files[order.fileloc] = self.files_of(order.fileloc)
         else:
-            self._unfit.add(unfit.library or order.libraries)
+            self._unfit.add(unfit.cause if unfit.cause in order.libraries else order.libraries)
 
     def _tidy(self) -> None:
         now = time.monotonic()
@@ -116,6 +120,8 @@ class Templates:
             self._installed = installed
             self._unfit.clear()
             self.close()
+        for template in filter(None, (*self._special.values(), self._base)):
+            template.kill_if_stuck()
         for order, template in list(self._special.items()):
             is_old = now - template.born > _LIFETIME_SECONDS
             if template.is_retired or is_old or now - template.last_used > _IDLE_SECONDS:

@@ -28,63 +28,21 @@ _PURE_TYPES = (
 )
 _READS_THE_CLOCK = frozenset({"now", "utcnow", "today"})
 _PURE_MODULES = frozenset(
-    [
-        "builtins",
-        "math",
-        "itertools",
-        "binascii",
-        "unicodedata",
-        "_abc",
-        "_bisect",
-        "_codecs",
-        "_collections",
-        "_functools",
-        "_heapq",
-        "_json",
-        "_operator",
-        "_sre",
-        "_string",
-        "_struct",
-        "_typing",
-        "_weakref",
-    ]
+    "builtins math itertools binascii unicodedata _abc _bisect _codecs _collections _functools "
+    "_heapq _json _operator _sre _string _struct _typing _weakref".split()
 )
 _IMPURE_BUILTINS = frozenset({"open", "print", "input", "breakpoint"})
 _PURE_FUNCTIONS = frozenset(
-    [
-        "sys.intern",
-        "sys._getframe",
-        "sys._getframemodulename",
-        "sys.exc_info",
-        "posix.fspath",
-        "posix._path_normpath",
-        "posix._path_splitroot_ex",
-        "_thread.get_ident",
-        "_thread.allocate_lock",
-    ]
+    "sys.intern sys._getframe sys._getframemodulename sys.exc_info sys.getrecursionlimit "
+    "posix.fspath posix._path_normpath posix._path_splitroot_ex _thread.get_ident "
+    "_thread.allocate_lock".split()
 )
 # C that calls C is invisible here, as in `partial(time.time)()`.
 _CALLS_ITS_ARGUMENT = frozenset(
-    [
-        "partial",
-        "map",
-        "filter",
-        "iter",
-        "defaultdict",
-        "reduce",
-        "starmap",
-        "accumulate",
-        "groupby",
-        "takewhile",
-        "dropwhile",
-        "filterfalse",
-        "methodcaller",
-        "call",
-        "cache",
-        "lru_cache",
-        "property",
-    ]
+    "partial map filter iter defaultdict reduce starmap accumulate groupby takewhile dropwhile "
+    "filterfalse methodcaller call cache lru_cache".split()
 )
+_TAKES_A_KEY = frozenset({"sorted", "sort", "min", "max"})
 _KNOWN_PACKAGES = tuple(
     f"{folder}{name}{os.sep}"
     for folder in SITE_PACKAGES
@@ -98,7 +56,9 @@ _HARMLESS_EVENTS = re.compile(
 )
 
 
-def evaluate_if_static(evaluate: Callable[[], Result], give_up: Callable[[], NoReturn]) -> Result:
+def evaluate_if_static(
+    evaluate: Callable[[], Result], give_up: Callable[[str], NoReturn]
+) -> Result:
     """Call `give_up`, which must end the process, before the first effect could happen."""
     tracer = _Tracer(give_up)
     sys.addaudithook(tracer.on_audit_event)
@@ -111,7 +71,7 @@ def evaluate_if_static(evaluate: Callable[[], Result], give_up: Callable[[], NoR
 
 
 class _Tracer:
-    def __init__(self, give_up: Callable[[], NoReturn]) -> None:
+    def __init__(self, give_up: Callable[[str], NoReturn]) -> None:
         self.is_active = True
         self._give_up = give_up
         self._is_trusted = False
@@ -126,7 +86,7 @@ class _Tracer:
                 self._switches.pop()
                 self._is_trusted = not self._is_trusted
         elif event == "c_call" and not self._is_trusted and not _is_pure(argument):
-            self._refuse()
+            self._refuse(f"{argument.__qualname__} in {frame.f_code.co_filename}")
 
     def on_audit_event(self, event: str, arguments: tuple[Any, ...]) -> None:
         """Catches what the profiler does not see: C types that open things, and C extensions."""
@@ -134,19 +94,19 @@ class _Tracer:
             return
         if event == "import":
             if arguments[1] and not _is_known(arguments[1]):
-                self._refuse()
+                self._refuse(arguments[0])
         elif not self._is_trusted and not _HARMLESS_EVENTS.fullmatch(event):
-            self._refuse()
+            self._refuse(event)
 
     def _on_call(self, frame: FrameType) -> None:
         code = frame.f_code
         if is_local(code.co_filename):
-            if not _CALLS_ITS_ARGUMENT.isdisjoint(code.co_names):
-                self._refuse()
+            if _may_call_unseen(code):
+                self._refuse(f"a function that {code.co_name} passes on")
             flips = self._is_trusted
         else:
             if code.co_name == "<module>" and not _is_known(code.co_filename):
-                self._refuse()
+                self._refuse(code.co_filename)
             flips = not self._is_trusted and (
                 code.co_filename.startswith(_TRUSTED_FILES)
                 or frame.f_globals.get("__name__", "").startswith(_TRUSTED_MODULES)
@@ -155,10 +115,16 @@ class _Tracer:
             self._switches.append(frame)
             self._is_trusted = not self._is_trusted
 
-    def _refuse(self) -> None:
+    def _refuse(self, cause: str) -> None:
         if self.is_active:
             self.is_active = False
-            self._give_up()
+            self._give_up(cause)
+
+
+def _may_call_unseen(code: CodeType) -> bool:
+    keywords = (constant for constant in code.co_consts if isinstance(constant, tuple))
+    sorts_by_key = not _TAKES_A_KEY.isdisjoint(code.co_names) and any("key" in k for k in keywords)
+    return sorts_by_key or not _CALLS_ITS_ARGUMENT.isdisjoint(code.co_names)
 
 
 def _is_known(path: str) -> bool:

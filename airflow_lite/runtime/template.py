@@ -51,9 +51,9 @@ def serve(channel: Channel, order: BecomeTemplate, loader: Loader) -> Channel:
 
 
 def _prepare(channel: Channel, order: BecomeTemplate, loader: Loader) -> None:
-    def give_up(library: str | None = None) -> NoReturn:
+    def give_up(cause: str) -> NoReturn:
         with suppress(Exception):
-            channel.send(Unfit(library))
+            channel.send(Unfit(cause))
         os._exit(0)
 
     if order.fileloc:
@@ -62,8 +62,8 @@ def _prepare(channel: Channel, order: BecomeTemplate, loader: Loader) -> None:
             loader.static_dags = evaluate_if_static(lambda: loader.evaluate(fileloc), give_up)
             for dag in loader.static_dags.values():
                 execution.precompile(dag)
-        except BaseException:
-            give_up()
+        except BaseException as error:
+            give_up(repr(error))
     elif order.libraries:
         if library := first_unfit(order.libraries, loader):
             give_up(library)

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, delete, func, insert, or_, select, update
+from sqlalchemy import bindparam, func, insert, or_, select, update
 
 from airflow_lite.core.graph import Graph
 from airflow_lite.core.progress import Instance
 from airflow_lite.core.records import InstanceRecord, RunRecord
 from airflow_lite.core.requests import FindInstances
-from airflow_lite.core.states import FINISHED, TaskState
+from airflow_lite.core.states import TaskState
 from airflow_lite.store.columns import columns_of, in_batches
 from airflow_lite.store.database import Db
 from airflow_lite.store.tables import dag_run, task_instance, task_try
@@ -132,28 +132,6 @@ def create(db: Db, run: RunRecord, graph: Graph, keys: Iterable[tuple[str, int]]
     ]
     if rows:
         db.execute(_INSERT, rows)
-
-
-def align(db: Db, run: RunRecord, graph: Graph) -> list[Instance]:
-    """Give a run the tasks that its DAG has now, and return its instances."""
-    found = for_scheduling(db, run.id)
-    present = {instance.task_id for instance in found}
-    tasks = graph.tasks_in_run(run.execution_date, run.options)
-    added = [(task.task_id, -1) for task in tasks if task.task_id not in present]
-    gone = [i for i in found if i.task_id not in graph.tasks and i.state not in FINISHED]
-    # A task that is back gets one instance again. If it is mapped, expanding restores the rest.
-    kept = {instance.task_id for instance in found if instance.state is not TaskState.REMOVED}
-    back = {i.task_id: i for i in found if i.task_id in graph.tasks and i.task_id not in kept}
-    if not (added or gone or back):
-        return found
-    create(db, run, graph, added)
-    apply(db, [Move(i, i.state, {"state": TaskState.REMOVED}) for i in gone])
-    apply(db, [Move(i, i.state, {"state": None}) for i in back.values()])
-    return for_scheduling(db, run.id)
-
-
-def delete_placeholder(db: Db, instance: Instance) -> None:
-    db.execute(delete(task_instance).where(ti.id == instance.id, ti.token.is_(None)))
 
 
 def apply(db: Db, moves: Sequence[Move]) -> bool:

@@ -41,9 +41,8 @@ class Ready(Message):
 
 
 class Unfit(Message):
-    """The file is dynamic, or the library that is named does not survive a fork."""
-
-    library: str | None = None
+    cause: str
+    """What makes the file dynamic, or the library that does not survive a fork."""
 
 
 class Fork(Message):
@@ -108,6 +107,8 @@ class Finished(Message):
 
 
 class Tickets(Message):
+    """With no tokens, it asks for a sign of life, and is sent back as one."""
+
     tokens: list[str]
 
 

@@ -3,6 +3,7 @@
 import gc
 import logging
 import os
+import signal
 import socket
 import sys
 import threading
@@ -21,6 +22,8 @@ from airflow_lite.worker.log_paths import LogPaths
 from airflow_lite.worker.service import serve_scheduler
 
 log = logging.getLogger(__name__)
+
+_MOST_UNANSWERED = 60
 
 
 class SupervisorProcess:
@@ -48,9 +51,15 @@ class SupervisorProcess:
         self._peer.send(UploadLog(log_path))
 
     def restart_if_dead(self) -> bool:
-        if self._peer.is_open:
+        """Call it once a second. A supervisor that stays silent for long is killed."""
+        self._unanswered += 1
+        patience = min(_MOST_UNANSWERED, self._store.settings.zombie_threshold)
+        if self._peer.is_open and self._unanswered <= patience:
+            self.submit([])
             return False
-        log.error("The supervisor has died. A new one takes over its tasks.")
+        log.error("The supervisor has died or frozen. A new one takes over its tasks.")
+        self._peer.close()
+        os.kill(self._pid, signal.SIGKILL)
         os.waitpid(self._pid, 0)
         self._start()
         return True
@@ -65,24 +74,30 @@ class SupervisorProcess:
             time.sleep(0.005)
         return True
 
+    def _hear(self, message: object) -> None:
+        self._unanswered = 0
+        if not isinstance(message, Tickets):
+            self.on_message(message)
+
     def _start(self) -> None:
+        self._unanswered = 0
         own_end, other_end = socket.socketpair()
         with other_end:
             can_fork = sys.platform == "linux" and threading.active_count() == 1
             self._pid = self._fork(own_end, other_end) if can_fork else self._spawn(other_end)
-        self._peer = Peer(self._loop, own_end, lambda sent: self.on_message(sent), lambda: None)
+        self._peer = Peer(self._loop, own_end, self._hear, lambda: None)
 
     def _fork(self, own_end: socket.socket, other_end: socket.socket) -> int:
         """A fork shares the memory of SQLAlchemy, and saves the time to import it."""
         self._store.close()
         gc.freeze()
         sys.stdout.flush()
-        if pid := os.fork():
-            return pid
-        own_end.close()
-        if self._scheduler:  # Or it would seem alive for as long as we are.
-            os.close(self._scheduler.lock)
-        self._serve(other_end)
+        if not (pid := os.fork()):
+            own_end.close()
+            if self._scheduler:  # Or it would seem alive for as long as we are.
+                os.close(self._scheduler.lock)
+            self._serve(other_end)
+        return pid
 
     def _serve(self, line: socket.socket) -> NoReturn:
         try:

@@ -33,10 +33,12 @@ def serve_scheduler(
         reported: Load | None = None
 
         def obey(order: Tickets | UploadLog) -> None:
-            if isinstance(order, Tickets):
+            if isinstance(order, UploadLog):
+                supervisor.upload_log(order.log_path)
+            elif order.tokens:
                 supervisor.accept(order.tokens)
             else:
-                supervisor.upload_log(order.log_path)
+                scheduler.send(order)
 
         def wind_down() -> None:
             supervisor.review_soon()  # For the callbacks of the scheduler's last step.

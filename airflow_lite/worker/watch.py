@@ -4,6 +4,7 @@ import os
 import signal
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import psutil
@@ -109,7 +110,7 @@ class Watch:
         found = self._doomed | tree.members(self.pid, self.token)
         self._doomed = tree.kill({p for p in found if not (spare_leader and p.pid == self.pid)})
         if self._doomed:
-            again = lambda: self.end_tree(then, spare_leader=spare_leader)
+            again = partial(self.end_tree, then, spare_leader=spare_leader)
             self._host.loop.after(_KILL_POLL_SECONDS, again)
         else:
             then()

@@ -45,7 +45,7 @@ def hold(name):
 
 
 class Deployment:
-    """DAG files get `PREAMBLE`: `note` leaves a line for `notes`, and `hold` waits for `release`."""
+    """In its DAG files, `note` leaves a line for `notes`, and `hold` waits for `release`."""
 
     def __init__(self, home, url=None):
         self.home = home

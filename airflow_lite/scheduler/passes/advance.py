@@ -9,12 +9,9 @@ from airflow_lite.core.states import TaskState
 from airflow_lite.core.trigger_rules import RUN, SKIP
 from airflow_lite.operations.past import past_obstacle
 from airflow_lite.scheduler.board import ActiveRun
-from airflow_lite.scheduler.passes.expand import expand
 from airflow_lite.scheduler.passes.finish import cut_short, finish_if_done
 from airflow_lite.scheduler.step import Step
-
-MOST_MAPPED_INSTANCES = 100_000
-"""Each input is limited by `[core] max_map_length`, but a product of inputs is not."""
+from airflow_lite.store import alignment
 
 
 def advance_runs(step: Step) -> None:
@@ -24,9 +21,10 @@ def advance_runs(step: Step) -> None:
         run = board.runs.get(row_id)
         if run is None or row_id in board.stale_runs or cut_short(step, run):
             continue
-        while run.resumable:
-            _resume(step, run, run.resumable.pop())
-        while run.unsettled:
+        while run.resumable or run.unsettled:
+            resumable, run.resumable = run.resumable, []
+            for instance in resumable:
+                _resume(step, run, instance)
             unsettled, run.unsettled = run.unsettled, {}
             for task_id, index in () if run.is_held else unsettled:
                 _settle(step, run, run.progress.graph.tasks[task_id], index)
@@ -54,6 +52,7 @@ def _settle(step: Step, run: ActiveRun, task: TaskSpec, index: int | None) -> No
     shared = None if task.mapped_group else progress.verdict(task, -1)
     if task.task_id not in run.expanded:
         shared = _expand_if_possible(step, run, task, shared)
+        index = None if task.task_id in run.expanded else index
     if shared and shared.state is None:
         return
     by_index = progress.by_task[task.task_id]
@@ -82,23 +81,34 @@ def _expand_if_possible(
         return verdict
     if formula is None:
         if by_index.keys() != {-1}:  # It was mapped when the run began.
-            expand(step, run, task.task_id, 0)
+            _resize(step, run, task.task_id, 0)
         return verdict
     if verdict and verdict.state is not RUN and any(formula.sources()):
         return verdict
-    length = run.progress.length(formula)
-    if length is None:
-        return verdict and run.progress.without_input(formula)
-    if length > MOST_MAPPED_INSTANCES:
-        return Verdict(TaskState.FAILED)
-    expand(step, run, task.task_id, length)
+    if (of_input := run.progress.input_verdict(formula)).state is not RUN:
+        return verdict and of_input
+    _resize(step, run, task.task_id, run.progress.length(formula) or 0)
     return verdict
+
+
+def _resize(step: Step, run: ActiveRun, task_id: str, length: int) -> None:
+    progress = run.progress
+    run.expanded.add(task_id)
+    step.store_moves()
+    for instance in list(progress.by_task[task_id].values()):
+        progress.drop(instance)
+    for instance in alignment.resize(
+        step.db, run.record, progress.graph, task_id, length, step.now
+    ):
+        progress.put(instance)
+        if instance.state:
+            run.notice(instance)
 
 
 def _verdict_in_group(run: ActiveRun, task: TaskSpec, instance: Instance) -> Verdict:
     verdict = run.progress.verdict(task, instance.map_index)
     if verdict.state is RUN and task.expansion and task.task_id not in run.expanded:
-        return run.progress.without_input(task.expansion)
+        return run.progress.input_verdict(task.expansion)
     return verdict
 
 

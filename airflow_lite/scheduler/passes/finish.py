@@ -24,7 +24,7 @@ def cut_short(step: Step, run: ActiveRun) -> bool:
         if deadline <= step.now:
             unfinished = _unfinished(run)
             _overrule(step, unfinished, TaskState.SKIPPED)
-            _end(step, run, RunState.FAILED, "timed_out", unfinished[-1])
+            _end(step, run, RunState.FAILED, "timed_out", next(iter(unfinished), None))
             return True
         step.board.dag_agenda.add(spec.dag_id, deadline)
     if spec.fail_fast and progress.states[TaskState.FAILED]:

@@ -7,7 +7,7 @@ from airflow_lite.core.records import RunOptions, RunRecord
 from airflow_lite.core.states import FINISHED, RunState
 from airflow_lite.scheduler.board import ActiveRun, KnownDag
 from airflow_lite.scheduler.step import Step
-from airflow_lite.store import catalog, instances, runs
+from airflow_lite.store import alignment, catalog, runs
 
 MOST_PER_STEP = 100
 """More is left for the next step, so that tasks which end meanwhile are not kept waiting."""
@@ -41,7 +41,8 @@ def activate(step: Step, dag: KnownDag, record: RunRecord) -> None:
     """Put a running run on the board. It follows the DAG as it is now, as its tasks' code does."""
     board = step.board
     runs.set_version(step.db, record, dag.record.dag_hash)
-    progress = Progress(dag.graph, record.options, instances.align(step.db, record, dag.graph))
+    found = alignment.align(step.db, record, dag.graph, step.now)
+    progress = Progress(dag.graph, record.options, found)
     is_held = board.only_forced or dag.record.holds(record.options) is not None
     run = board.runs[record.id] = dag.runs[record.id] = ActiveRun(dag, record, progress, is_held)
     run.unsettled = {(task_id, None): None for task_id in dag.graph.tasks}

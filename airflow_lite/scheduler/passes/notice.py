@@ -24,6 +24,8 @@ def read_changes(step: Step) -> None:
             run.progress.put(instance)
             run.notice(instance)
             board.runs_to_advance[dag_run_id] = None
+        elif run:
+            board.stale_runs[dag_run_id] = None
         if dag_id in board.dags and (instance is None or instance.state in FINISHED):
             board.wake_later_runs(board.dags[dag_id], instance.task_id if instance else None)
 

@@ -1,0 +1,157 @@
+"""Promise 7: each try sees its file as if evaluated just then, whichever template it comes from."""
+
+from contextlib import closing
+
+import pytest
+
+from airflow_lite.processes.child import Child
+from airflow_lite.processes.loop import Loop
+from airflow_lite.processes.template import Template
+from airflow_lite.wire.messages import BecomeTemplate
+from tests.support.deployment import Deployment
+from tests.support.waiting import wait_for
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    deployment = Deployment(tmp_path_factory.mktemp("templates"))
+    deployment.write("dags/constants.py", "TABLES = ['a', 'b']")
+    deployment.write("dags/moment.py", "import time\nNOW = time.time()")
+    yield deployment
+    deployment.close()
+
+
+@pytest.fixture(scope="module")
+def objection(home):
+    def objection(order):
+        refusals = []
+        template = Template(loop, base.take(), order, refusals.append)
+        wait_for(lambda: loop.turn(0.01) or template.is_ready or refusals)
+        template.retire()
+        return refusals[0].cause if refusals else None
+
+    with closing(Loop()) as loop, pytest.MonkeyPatch.context() as patch:
+        for name, value in home.env.items():
+            patch.setenv(name, value)
+        base = Template(loop, Child.in_fresh_interpreter(loop), BecomeTemplate(), lambda _: None)
+        yield objection
+        base.retire()
+
+
+def dag_file(home, statement):
+    body = f"""{statement}
+with DAG("d", default_args={{"retry_delay": timedelta(minutes=1)}}, **ONCE):
+    BashOperator(task_id="a", bash_command="echo {{{{ ds }}}}") >> task(print)()
+"""
+    return BecomeTemplate(fileloc=str(home.add_dag("candidate", body)))
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "pass",
+        "from constants import TABLES; sorted(f'{t}_{i}' for i, t in enumerate(TABLES))",
+        "import pendulum; start = pendulum.datetime(2024, 1, 1, tz='Asia/Shanghai')",
+        "import json, re, logging; logging.getLogger(__name__); re.compile('a+'); json.dumps([1])",
+        "folder = Path(__file__).parent / 'sql'; os.path.join('a', 'b'); os.getenv('STAGE')",
+        "from airflow.sensors.filesystem import FileSensor",
+        "from airflow.utils.task_group import TaskGroup",
+    ],
+)
+def test_a_static_file_is_evaluated_once(home, objection, statement):
+    assert objection(dag_file(home, statement)) is None
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "datetime.now()",
+        "import pendulum; pendulum.today()",
+        "from airflow.utils.dates import days_ago; days_ago(1)",
+        "Variable.get('key', None)",
+        "import random; random.random()",
+        "import uuid; uuid.uuid4()",
+        "HOME.exists()",
+        "import io; io.FileIO(__file__)",
+        "import moment",
+        "import functools; functools.partial(time.time)()",
+        "sorted([__file__], key=os.stat)",
+        "eval('time.time()')",
+        "import numpy",
+        "os.getpid()",
+        "print('hello')",
+        "try:\n    note('effect')\nexcept BaseException:\n    pass",
+    ],
+)
+def test_a_dynamic_file_is_given_up_before_it_has_any_effect(home, objection, statement):
+    assert objection(dag_file(home, statement))
+    assert home.notes("effect") == []
+
+
+def test_pandas_survives_a_fork_and_is_preloaded(objection):
+    assert objection(BecomeTemplate(libraries=("pandas",))) is None
+
+
+def test_an_edit_ends_the_reuse_of_a_static_file(deployment):
+    deployment.write("dags/version.py", "VERSION = 'old'")
+    deployment.add_dag(
+        "big",
+        """
+        from version import VERSION
+        busy = sum(number for number in range(300_000))
+
+        def step(task):
+            note("steps", f"{VERSION} {os.getppid()}")
+            time.sleep(0.05)
+            if len({line.split()[1] for line in open(HOME / "steps.notes")}) > 1:
+                (HOME / "dags/version.py").write_text("VERSION = 'new'")
+            if VERSION == "old":
+                raise RuntimeError("once more")
+
+        with DAG("big", **ONCE):
+            PythonOperator(task_id="a", python_callable=step, retries=1000, retry_delay=0)
+    """,
+    )
+    deployment.start()
+    assert deployment.wait_for_runs("big") == ["success"]
+    *_, (first_version, template), (last_version, last) = map(str.split, deployment.notes("steps"))
+    base = deployment.notes("steps")[0].split()[1]
+    assert (first_version, last_version, last) == ("old", "new", base) and template != base
+
+
+@pytest.mark.parametrize(
+    ("imports", "use"),
+    [
+        ("import numpy, numpy.random", "numpy.linalg.inv(numpy.random.rand(300, 300))[0, 0]"),
+        ("import ssl", "ssl.RAND_bytes(16).hex()"),
+    ],
+)
+def test_a_preloaded_library_works_and_draws_new_numbers_in_each_task(deployment, imports, use):
+    deployment.add_dag(
+        "library",
+        f"""
+        {imports}
+        with DAG("library", max_active_tasks=2, **ONCE):
+            for number in range(12):
+                task(lambda: note("drawn", {use}), task_id=f"t{{number}}")()
+    """,
+    )
+    deployment.start()
+    assert deployment.wait_for_runs("library") == ["success"]
+    assert len(set(deployment.notes("drawn"))) == 12
+
+
+def test_tasks_run_without_forking_where_that_is_unsafe(deployment):
+    deployment.env["AIRFLOW__CORE__EXECUTE_TASKS_NEW_PYTHON_INTERPRETER"] = "True"
+    deployment.add_dag(
+        "fresh",
+        """
+        with DAG("fresh", **ONCE):
+            task(lambda: Variable.get("key", 1), task_id="a")()
+            task(lambda: os._exit(3), task_id="b")()
+    """,
+    )
+    deployment.start()
+    deployment.wait_for_runs("fresh")
+    assert deployment.task_states("fresh") == {"a": "success 1", "b": "failed 1"}
+    assert "exited with code 3" in deployment.log_of("fresh", "b")
