@@ -47,6 +47,7 @@ _DB = {
     "check-migrations": "db:check_migrations",
     "clean": "db_clean:clean",
     "drop-archived": "db_clean:drop_archived",
+    "import-airflow": "db_import:import_airflow",
     "init": "db:migrate",
     "migrate": "db:migrate",
     "reset": "db:reset",
@@ -89,6 +90,25 @@ _PROVIDERS = {
     "install": "providers:install",
     "list": "providers:list_providers",
 }
+_USERS = {
+    "add-role": "users:add_role",
+    "create": "users:create",
+    "delete": "users:delete",
+    "export": "users:export",
+    "import": "users:import_users",
+    "list": "users:list_users",
+    "remove-role": "users:remove_role",
+    "reset-password": "users:reset_password",
+}
+_ROLES = {
+    "add-perms": "roles:add_perms",
+    "create": "roles:create",
+    "del-perms": "roles:del_perms",
+    "delete": "roles:delete",
+    "export": "roles:export",
+    "import": "roles:import_roles",
+    "list": "roles:list_roles",
+}
 
 _CELERY = {"stop": "celery:stop", "worker": "celery:worker"}
 
@@ -105,10 +125,14 @@ COMMANDS = {
     "plugins": Entry("List the plugins.", "extensions:list_plugins"),
     "pools": Entry("Manage pools.", _POOLS),
     "providers": Entry("Install and list provider packages.", _PROVIDERS),
+    "roles": Entry("Manage the roles of users.", _ROLES),
     "rotate-fernet-key": Entry("Encrypt all secrets with a new key.", "db:rotate_fernet_key"),
     "scheduler": Entry("Run the scheduler.", "scheduler:scheduler"),
+    "standalone": Entry("Set up and run everything on this machine.", "standalone:standalone"),
     "tasks": Entry("List, test, run and clear tasks.", _TASKS),
     "triggerer": Entry("Run the triggers of deferred tasks.", "triggerer:triggerer"),
+    "users": Entry("Manage who may sign in.", _USERS),
     "variables": Entry("Manage Variables.", _VARIABLES),
     "version": Entry("Print the version.", "version:version"),
+    "webserver": Entry("Serve the web interface.", "webserver:webserver"),
 }

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _SETTING = "[database] sql_alchemy_conn"
 _SQLITE_BUSY_SECONDS = 60
-_DRIVERS = {
+DRIVERS = {
     "postgres": "postgresql+psycopg",
     "postgresql": "postgresql+psycopg",
     "mysql": "mysql+pymysql",
@@ -32,8 +32,8 @@ def database_url(text: str) -> URL:
             "or postgresql://user:password@host/name."
         ) from None
     kind = url.get_backend_name()
-    if kind in _DRIVERS:
-        return url.set(drivername=_DRIVERS[kind])
+    if kind in DRIVERS:
+        return url.set(drivername=DRIVERS[kind])
     if kind != "sqlite":
         raise UserError(
             f"{_SETTING} names an unknown database, {url.drivername!r}. Use sqlite, postgresql "

@@ -115,17 +115,20 @@ def previous(db: Db, current: RunRecord, *, skip_manual: bool) -> RunRecord | No
     return next(iter(_records(db, query.limit(1))), None)
 
 
+def row_of(record: RunRecord, *, backwards: bool = False) -> dict[str, Any]:
+    values = {name: getattr(record, name) for name in record.__struct_fields__ if name != "id"}
+    start_order = record.sort_date.timestamp() * (-1 if backwards else 1)
+    return values | {"sort_date": record.sort_date, "start_order": start_order}
+
+
 def create(
     db: Db, record: RunRecord, graph: Graph, *, owner: int | None = None, backwards: bool = False
 ) -> RunRecord:
     """Store a run with its task instances, and give the record its row id."""
-    values = {name: getattr(record, name) for name in record.__struct_fields__ if name != "id"}
     sort_date = record.sort_date
     slas = [task.sla for task in graph.spec.tasks if task.sla is not None]
     has_slas = slas and record.run_type is RunType.SCHEDULED
-    values |= {
-        "sort_date": sort_date,
-        "start_order": sort_date.timestamp() * (-1 if backwards else 1),
+    values = row_of(record, backwards=backwards) | {
         "sla_due_at": (record.data_interval_end or sort_date) + min(slas) if has_slas else None,
         "job_id": owner,
     }

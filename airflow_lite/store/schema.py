@@ -73,7 +73,9 @@ def _revision(db: Connection) -> str | None:
         return revision
     if {"dag_run", "task_instance"} <= names:
         raise UserError(
-            f"The database {db.engine.url} belongs to Apache Airflow and is left untouched. Point "
-            "[database] sql_alchemy_conn at an empty database, or use another AIRFLOW_HOME."
+            f"The database {db.engine.url} belongs to Apache Airflow and is left untouched. To "
+            "bring its history over, set AIRFLOW_HOME to a new folder (and [database] "
+            "sql_alchemy_conn, if you set it, to an empty database), and run "
+            f"`airflow-lite db import-airflow {db.engine.url}`."
         )
     return None

@@ -3,16 +3,15 @@
 import os
 from contextlib import suppress
 from datetime import datetime
-from types import SimpleNamespace
 from typing import Any
 
 from jinja2 import StrictUndefined, Template, TemplateError
-from msgspec.structs import asdict
 
 from airflow_lite.config.settings import Settings
 from airflow_lite.core.clock import utcnow
 from airflow_lite.core.errors import UserError
 from airflow_lite.core.launch import Launch
+from airflow_lite.core.log_names import confined, log_fields
 from airflow_lite.core.records import InstanceRecord, RunRecord
 from airflow_lite.core.states import RunState, RunType
 from airflow_lite.wire.log_file import open_log
@@ -44,9 +43,7 @@ class LogPaths:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
     def relative(self, launch: Launch) -> str:
-        parts = self._render(**_fields(launch.run, launch.instance)).split("/")
-        # An id may consist of dots, and must not lead out of the folder.
-        return "/".join("_" * len(part) if part in (".", "..") else part for part in parts if part)
+        return confined(self._render(**log_fields(launch.run, launch.instance)))
 
     def absolute(self, relative: str) -> str:
         return os.path.join(self._folder, relative)
@@ -60,7 +57,7 @@ class LogPaths:
             **ids, run_type=RunType.MANUAL, state=RunState.RUNNING, run_after=datetime.min
         )
         instance = InstanceRecord(**ids, task_id="task", try_number=try_number)
-        return self._render(**_fields(run, instance))
+        return self._render(**log_fields(run, instance))
 
 
 def add_to_log(path: str | None, text: str) -> None:
@@ -70,26 +67,3 @@ def add_to_log(path: str | None, text: str) -> None:
             file.write(
                 f"[{utcnow().isoformat(' ', 'milliseconds')}] {{supervisor}} ERROR - {text}\n"
             )
-
-
-def _fields(run: RunRecord, instance: InstanceRecord) -> dict[str, Any]:
-    date = run.sort_date
-    ti = SimpleNamespace(**asdict(instance), execution_date=date, logical_date=date)
-    return {
-        "ti": ti,
-        "task_instance": ti,
-        "dag_id": instance.dag_id,
-        "task_id": instance.task_id,
-        "run_id": instance.run_id,
-        "map_index": instance.map_index,
-        "index_folder": f"map_index={instance.map_index}/" if instance.map_index >= 0 else "",
-        "try_number": instance.try_number,
-        "execution_date": date.isoformat(),
-        "logical_date": date.isoformat(),
-        "data_interval_start": (run.data_interval_start or date).isoformat(),
-        "data_interval_end": (run.data_interval_end or date).isoformat(),
-        "ts": date.isoformat(),
-        "ts_nodash": f"{date:%Y%m%dT%H%M%S}",
-        "ds": date.date().isoformat(),
-        "ds_nodash": f"{date:%Y%m%d}",
-    }

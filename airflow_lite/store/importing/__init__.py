@@ -1,0 +1,1 @@
+"""Copies what an Apache Airflow database holds. Every step can be repeated."""
