@@ -1,8 +1,6 @@
 """`variables`."""
 
 import json
-from datetime import date
-from typing import Any
 
 import click
 
@@ -12,6 +10,7 @@ from airflow_lite.cli.deployment import actor, open_store, serve_user_code
 from airflow_lite.cli.output import counted, note, show
 from airflow_lite.core.errors import NotFound
 from airflow_lite.operations import configure
+from airflow_lite.operations.variable_files import exported, has_description, imported
 from airflow_lite.store import variables
 from airflow_lite.store.variables import VariableRecord
 
@@ -81,9 +80,9 @@ def delete(key: str) -> None:
 def import_variables(file: str, if_exists: configure.IfExists) -> None:
     """Store the Variables of a JSON, YAML or .env file: all of them, or none."""
     entries = read_mapping(file)
-    records = [_imported(key, entry) for key, entry in entries.items()]
+    records = [imported(key, entry) for key, entry in entries.items()]
     skipped = configure.put_variables(open_store(), records, if_exists, by=actor())
-    if described := [key for key, entry in entries.items() if _has_description(entry)]:
+    if described := [key for key, entry in entries.items() if has_description(entry)]:
         note(f"Read as a value with its description, as Airflow 3 exports: {', '.join(described)}")
     if skipped:
         note(f"Skipped, because they exist: {', '.join(skipped)}")
@@ -97,30 +96,5 @@ def export(file: str) -> None:
     store = open_store()
     with store.reading() as db:
         records = variables.all_variables(db, store.cipher)
-    text = json.dumps({record.key: _exported(record.value) for record in records}, indent=4)
+    text = json.dumps({record.key: exported(record.value) for record in records}, indent=4)
     write_export(file, text, counted(len(records), "Variable"))
-
-
-def _has_description(entry: Any) -> bool:
-    is_pair = isinstance(entry, dict) and entry.keys() == {"value", "description"}
-    return is_pair and isinstance(entry["description"], str)
-
-
-def _imported(key: str, entry: Any) -> VariableRecord:
-    value, about = entry, None
-    if _has_description(entry):
-        value, about = entry["value"], entry["description"]
-    if isinstance(value, str | date):
-        return VariableRecord(key, str(value), about)
-    return VariableRecord(key, json.dumps(value, indent=2, ensure_ascii=False, default=str), about)
-
-
-def _exported(text: str) -> Any:
-    """Return JSON decoded, as Airflow does, unless importing that would give another value."""
-    try:
-        value = json.loads(text)
-    except (ValueError, RecursionError):
-        return text
-    if isinstance(value, dict | list):
-        return text if _has_description(value) else value
-    return value if not isinstance(value, str) and json.dumps(value) == text else text

@@ -36,7 +36,6 @@ REFUSALS = (
     Refusal("core.multi_team", _OFF, "There are no teams."),
     Refusal("core.security", _EMPTY, "Kerberos tickets are not renewed; use k5start or cron."),
     Refusal("core.task_runner", "(Standard|Bash)TaskRunner", "Tasks run as plain processes."),
-    Refusal("core.xcom_backend", r"airflow\..*\.BaseXCom", "XComs are kept in the database."),
     Refusal(
         "dag_processor.dag_bundle_config_list",
         r'(?!.*("path"|(?<!Local)DagBundle")).*',
@@ -108,13 +107,8 @@ REFUSALS = (
     ),
     Refusal("scheduler.use_job_schedule", _ON, "Pause the DAGs that should not be scheduled."),
     Refusal(
-        "secrets.backend workers.secrets_backend",
+        "workers.secrets_backend",
         _EMPTY,
-        "Variables and Connections come from the environment and the database.",
-    ),
-    Refusal(
-        "webserver.web_server_ssl_cert api.ssl_cert",
-        _EMPTY,
-        "Serve HTTPS through a reverse proxy.",
+        "Set [secrets] backend, which tasks use too.",
     ),
 )

@@ -123,7 +123,7 @@ def record_failure(
 
 
 def _editable(user: Account) -> dict[str, Any]:
-    return {name: getattr(user, name) for name in _EDITABLE}
+    return {name: getattr(user, name) for name in _EDITABLE} | {"roles": sorted(set(user.roles))}
 
 
 def _end_sessions(db: Db, user: Account) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import BigInteger, cast, extract, func, select
+from sqlalchemy import BigInteger, cast, extract, func, literal_column, select
 
 from airflow_lite.core.states import RunState
 from airflow_lite.store.database import Db, Row
@@ -110,8 +110,24 @@ def runs_over_time(
     db: Db, dag_id: str, start: datetime, end: datetime
 ) -> Iterator[tuple[datetime, RunState, int]]:
     """Count runs by state and quarter of an hour."""
-    quarter = (cast(extract("epoch", run.sort_date), BigInteger) // _QUARTER_HOUR).label("quarter")
+    quarter = (_seconds_since_1970(db) // _QUARTER_HOUR).label("quarter")
     query = select(quarter, run.state, func.count()).group_by("quarter", run.state)
     in_range = (run.dag_id == dag_id, run.sort_date >= start, run.sort_date < end)
     for number, state, count in db.execute(query.where(*in_range)):
         yield datetime.fromtimestamp(number * _QUARTER_HOUR, UTC), state, count
+
+
+def _seconds_since_1970(db: Db) -> Any:
+    if db.dialect.name in ("mysql", "mariadb"):
+        start = literal_column("SECOND, '1970-01-01'", BigInteger)
+        return func.timestampdiff(start, run.sort_date, type_=BigInteger)
+    return cast(extract("epoch", run.sort_date), BigInteger)
+
+
+def count_dated(db: Db, dag_id: str, dates: Sequence[datetime]) -> int:
+    """Count the runs that have one of these logical dates, which are in order."""
+    if not dates:
+        return 0
+    in_range = run.execution_date.between(dates[0], dates[-1])
+    found = db.scalars(select(run.execution_date).where(run.dag_id == dag_id, in_range))
+    return len(set(dates).intersection(found))

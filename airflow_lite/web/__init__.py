@@ -1,0 +1,1 @@
+"""The web interface. It reads the metadata database, and changes it through `operations`."""

@@ -1,0 +1,51 @@
+"""Checks a name and a password, and limits how often one address may try."""
+
+from datetime import timedelta
+from functools import cache
+
+import bcrypt
+from werkzeug.security import check_password_hash, generate_password_hash
+
+from airflow_lite.core.errors import UserError
+from airflow_lite.store import accounts, audit
+from airflow_lite.store.accounts import Account
+from airflow_lite.store.database import Store
+from airflow_lite.store.names import LONGEST
+
+WINDOW = timedelta(minutes=5)
+MOST_FAILURES_FOR_A_NAME = 10
+MOST_FAILURES_IN_ALL = 100
+
+
+class TooManyAttempts(UserError):
+    pass
+
+
+def authenticate(store: Store, username: str, password: str, address: str) -> Account | None:
+    """Failures are counted in the database, so the limit holds across processes and restarts."""
+    now, username, address = store.clock(), username[:LONGEST], address[:LONGEST]
+    with store.reading() as db:
+        failures = accounts.failures_from(db, address, now - WINDOW)
+        account, stored = accounts.find(db, username), accounts.password_hash(db, username)
+    if failures[username] >= MOST_FAILURES_FOR_A_NAME or failures.total() >= MOST_FAILURES_IN_ALL:
+        minutes = WINDOW // timedelta(minutes=1)
+        raise TooManyAttempts(f"Too many failed attempts. Try again in {minutes} minutes.")
+    if _matches(stored or _decoy_hash(), password) and account and account.is_active:
+        return account
+    with store.writing() as db:
+        accounts.record_failure(db, address, username, now, forget_before=now - WINDOW)
+        if account:  # An unknown name may be a password that was typed into the wrong field.
+            audit.record(db, "login_failed", username, now, address=address)
+    return None
+
+
+def _matches(stored: str, password: str) -> bool:
+    if stored.startswith("$2"):  # Imported from Airflow 1.10, whose bcrypt read 72 bytes.
+        return bcrypt.checkpw(password.encode()[:72], stored.encode())
+    return check_password_hash(stored, password)
+
+
+@cache
+def _decoy_hash() -> str:
+    """Checking against it makes an unknown name take as long as a wrong password."""
+    return generate_password_hash("")

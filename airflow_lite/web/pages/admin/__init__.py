@@ -1,0 +1,1 @@
+"""Connections, Variables, pools, users and the configuration."""

@@ -1,0 +1,54 @@
+"""Lets a form edit JSON whose secrets it was never sent: a mask that comes back keeps its value."""
+
+import json
+import re
+from typing import Any
+
+from airflow_lite.core.masking import MASK, Masker
+
+_STRING = r'"(?:[^"\\]|\\.)*"?'
+_STRING_OR_PAIR = re.compile(rf"({_STRING})(?:(\s*:\s*){_STRING})?")
+
+
+def hide_unparsed(text: str, masker: Masker) -> str:
+    """Mask the strings under sensitive names in JSON text that may be cut short."""
+
+    def hide(found: re.Match[str]) -> str:
+        is_secret = found[2] and masker.is_sensitive(found[1])
+        return f'{found[1]}{found[2]}"{MASK}"' if is_secret else found[0]
+
+    return _STRING_OR_PAIR.sub(hide, text)
+
+
+def restore(sent: Any, stored: Any) -> Any:
+    if sent == MASK and stored is not None:
+        return stored
+    if isinstance(sent, dict) and isinstance(stored, dict):
+        return {key: restore(value, stored.get(key)) for key, value in sent.items()}
+    if isinstance(sent, list) and isinstance(stored, list):
+        return [
+            restore(value, stored[n] if n < len(stored) else None) for n, value in enumerate(sent)
+        ]
+    return sent
+
+
+def hide_in_text(text: str, masker: Masker) -> str:
+    """Mask what JSON text has under sensitive names. Any other text is returned as it is."""
+    value = _parsed(text)
+    masked = masker.value(value)
+    return text if masked == value else json.dumps(masked, indent=2, ensure_ascii=False)
+
+
+def restore_in_text(sent: str, stored: str) -> str:
+    if sent == MASK and stored:
+        return stored
+    value = _parsed(sent)
+    restored = restore(value, _parsed(stored))
+    return sent if restored == value else json.dumps(restored, ensure_ascii=False)
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return json.loads(text, parse_constant=str)
+    except (ValueError, RecursionError):
+        return None
