@@ -9,6 +9,7 @@ from airflow_lite.core.clock import plain_utc
 from airflow_lite.core.codec import to_json
 from airflow_lite.core.errors import Conflict, UserError
 from airflow_lite.core.graph import Graph
+from airflow_lite.core.limits import LONGEST_NAME
 from airflow_lite.core.records import DagRecord, RunOptions, RunRecord
 from airflow_lite.core.requests import TriggerRun
 from airflow_lite.core.spec import DagSpec
@@ -17,7 +18,6 @@ from airflow_lite.operations.clear import clear_instances
 from airflow_lite.operations.drafts import draft_run
 from airflow_lite.store import audit, catalog, changes, instances, runs
 from airflow_lite.store.database import Db, Store
-from airflow_lite.store.names import LONGEST
 from airflow_lite.store.retry import retried
 
 LARGEST_CONF_BYTES = 1024 * 1024
@@ -46,6 +46,8 @@ def trigger(store: Store, wanted: TriggerRun, *, by: str) -> RunRecord:
             runs.create(db, run, graph)
             _follow_parent(db, graph, run)
             changes.note(db, dag.dag_id, run.id)
+        if wanted.note:
+            runs.set_note(db, run.id, wanted.note)
         audit.record(db, "trigger", by, now, dag_id=dag.dag_id, run_id=run.run_id)
     return run
 
@@ -118,8 +120,8 @@ def _check_run_id(settings: Settings, run_id: str, run_type: RunType) -> None:
     pattern = settings.allowed_run_id_pattern
     if run_type is RunType.MANUAL and run_id.startswith(_RESERVED_PREFIXES):
         raise UserError(f"The run id {run_id!r} begins like those that the scheduler makes.")
-    if len(run_id) > LONGEST or not run_id.isprintable():
-        raise UserError(f"A run id may have {LONGEST} printable characters at most.")
+    if len(run_id) > LONGEST_NAME or not run_id.isprintable():
+        raise UserError(f"A run id may have {LONGEST_NAME} printable characters at most.")
     if not (re.match(pattern, run_id) or _GENERATED_ID.fullmatch(run_id)):
         raise UserError(
             f"The run id {run_id!r} does not match {pattern} ([scheduler] allowed_run_id_pattern)."

@@ -6,7 +6,8 @@ from contextlib import suppress
 from importlib.util import decode_source
 from pathlib import Path
 
-from airflow_lite.core.codec import printable, to_json
+from airflow_lite.core.codec import printable
+from airflow_lite.core.limits import check_spec
 from airflow_lite.core.parse_report import ParseReport, file_signature
 from airflow_lite.runtime import logs
 from airflow_lite.runtime.loader import Loader, archived_files
@@ -30,7 +31,7 @@ def parse(fileloc: str, loader: Loader) -> list[Loaded | ParseReport]:
         report.error_line = _line_of(error, fileloc)
     for dag_id, dag in dags.items():  # A mistake in one DAG leaves the file's others usable.
         try:
-            to_json(spec := describe(dag))
+            check_spec(spec := describe(dag))
             report.dags += (spec,)
         except Exception as error:
             errors.append(f"The DAG {dag_id!r} in {fileloc}: {type(error).__name__}: {error}")

@@ -56,6 +56,8 @@ class Board:
     owner: int | None = None
     """The job whose own runs these are. None is the leader, which has all the others."""
     only_forced: bool = False
+    set_aside: dict[str, datetime] = field(default_factory=dict)
+    """DAGs that made a step fail, and until when they are left off the board."""
     dags: dict[str, KnownDag] = field(default_factory=dict)
     runs: dict[int, ActiveRun] = field(default_factory=dict)
     ready: ReadyQueue = field(default_factory=ReadyQueue)

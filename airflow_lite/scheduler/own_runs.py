@@ -1,6 +1,5 @@
 """Sees a command's runs through: by watching the leader, or with a scheduler of its own."""
 
-import math
 import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -23,6 +22,8 @@ Counts = dict[TaskState | None, int]
 
 _POLL_SECONDS = 0.05
 _STALL_SECONDS = 3
+_LAST_CALLBACKS_SECONDS = 60
+"""How long the command waits for them. They run on in any case."""
 _BY = "interrupt"
 
 
@@ -154,7 +155,7 @@ class _OwnScheduler:
             pause = max(_POLL_SECONDS, 10 * (time.monotonic() - began))  # Many runs poll slowly.
         if not waiting:
             self._scheduler.step()
-            self._patience = math.inf  # For the last callbacks.
+            self._patience = _LAST_CALLBACKS_SECONDS
 
     def close(self) -> None:
         self._scheduler.close(self._patience)

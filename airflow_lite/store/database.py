@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from sqlalchemy import Connection, select
-from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
+from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, InterfaceError, OperationalError
 
 from airflow_lite.config.keys import create_private_file
 from airflow_lite.config.settings import Settings
@@ -25,6 +25,8 @@ Row = Any
 """A result row, read by column name. SQLAlchemy 2.0 and 2.1 type theirs differently."""
 Unavailable = (OperationalError, InterfaceError)
 """What a database that is down, busy or full raises. Trying again later can succeed."""
+Refused = (DataError, IntegrityError, OverflowError)
+"""What storing a value that does not fit raises. Trying again cannot succeed."""
 
 _LOCK_PLANNING = select(tables.leader.c.job_id).with_for_update()
 
@@ -48,15 +50,20 @@ class Store:
     def open(cls, settings: Settings, *, create: bool = False) -> "Store":
         """Return a store whose schema is current. `create` makes a missing SQLite database."""
         store = cls(settings)
-        file = sqlite_file(store.url)
-        if create and file and not file.exists():
+        try:
+            schema.require_current(store.engine)
+        except schema.NotSetUp:  # Perhaps only not yet, if another command is making it.
+            if not (create and sqlite_file(store.url)):
+                raise
             store.migrate()
-        schema.require_current(store.engine)
         return store
 
     def migrate(self) -> None:
         """Make the database, or bring its schema up to date."""
-        schema.prepare(self.engine)
+        if file := sqlite_file(self.url):
+            file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with self._turn():  # Of two that switch SQLite to WAL at once, one would fail.
+            schema.prepare(self.engine)
         with self.writing() as db:
             if self.server:
                 self.server.lock_schema(db)

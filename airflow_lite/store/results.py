@@ -11,7 +11,7 @@ from airflow_lite.core.records import InstanceKey
 from airflow_lite.core.states import FINISHED, SUSPENDED, TaskState
 from airflow_lite.store import changes, datasets, deferrals, instances, xcoms
 from airflow_lite.store.cipher import Cipher
-from airflow_lite.store.database import Db, Row
+from airflow_lite.store.database import Db, Refused, Row, Store
 from airflow_lite.store.instances import TryRecord, ti
 from airflow_lite.store.tables import task_instance
 
@@ -60,6 +60,17 @@ def record(db: Db, outcomes: Mapping[str, Outcome], cipher: Cipher) -> dict[str,
     instances.keep_tries(db, tries)
     changes.note_all(db, [(row.dag_id, row.dag_run_id, row.id) for row in rows])
     return states
+
+
+def refusal(store: Store, token: str, outcome: Outcome) -> str | None:
+    """Return why the database would refuse an outcome, or None. Nothing is stored."""
+    try:
+        with store.writing() as db:
+            record(db, {token: outcome}, store.cipher)
+            db.rollback()
+    except Refused as error:
+        return " ".join(str(getattr(error, "orig", error)).split())
+    return None
 
 
 def _result_columns(row: Row, outcome: Outcome, cipher: Cipher) -> dict[str, Any]:

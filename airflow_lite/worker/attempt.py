@@ -48,6 +48,13 @@ class Attempt:
                 )
             self.watch.stop()
 
+    def failed_instead(self, outcome: Outcome, cause: str) -> Outcome:
+        """Return the failure that replaces an outcome which cannot stand."""
+        add_to_log(self.launch.log_path, cause)
+        failure = Outcome.failure(self.launch.instance, cause, outcome.end_date)
+        failure.has_follow_up = outcome.has_follow_up
+        return failure
+
     def _on_message(self, message: Any) -> None:
         if isinstance(message, Outcome):
             self._conclude(message)

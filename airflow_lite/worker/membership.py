@@ -13,7 +13,6 @@ from airflow_lite.store.jobs import Job
 from airflow_lite.wire.messages import Offer
 from airflow_lite.worker.attempt import Attempt
 from airflow_lite.worker.lease import Lease
-from airflow_lite.worker.log_paths import add_to_log
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +41,7 @@ class Membership:
     def checked(self, attempt: Attempt, outcome: Outcome) -> Outcome:
         """Return the outcome to store, with what only the cluster can cause explained."""
         assert self._store.server
-        if outcome.was_interrupted and self.lease.has_lapsed:
+        if outcome.was_interrupted and self.lease.has_failed(attempt.launch.token):
             cause = (
                 f"The task was killed, because its machine had not reached the database for "
                 f"{self.lease.seconds:g} s and another may take it over "
@@ -52,10 +51,7 @@ class Membership:
             cause = f"The task's result is too large: {self._store.server.size_advice}"
         else:
             return outcome
-        add_to_log(attempt.launch.log_path, cause)
-        failure = Outcome.failure(attempt.launch.instance, cause, outcome.end_date)
-        failure.has_follow_up = outcome.has_follow_up
-        return failure
+        return attempt.failed_instead(outcome, cause)
 
     def _serve_logs(self) -> str | None:
         if not self._store.settings.serves_logs:

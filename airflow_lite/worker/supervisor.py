@@ -13,7 +13,7 @@ from airflow_lite.core.launch import Callback, Launch, Outcome, Started
 from airflow_lite.core.states import TaskState
 from airflow_lite.processes.host import Host
 from airflow_lite.store import callbacks, jobs, launches, results
-from airflow_lite.store.database import Db
+from airflow_lite.store.database import Db, Refused
 from airflow_lite.wire.messages import Load, Offer
 from airflow_lite.worker import log_storage
 from airflow_lite.worker.attempt import Attempt
@@ -95,7 +95,11 @@ class Supervisor:
         """Store and start what the last turn of the loop brought."""
         are_starts_due = self._starts and time.monotonic() >= self._starts_due
         while self._tickets or self._outcomes or self._follow_ups.finished or are_starts_due:
-            self._commit()
+            try:
+                self._commit()
+            except Refused:
+                if not self._replace_unstorable():
+                    raise
             are_starts_due = False
         if self._must_review:
             self._review()
@@ -143,6 +147,17 @@ class Supervisor:
                 watch.close()
         finished.clear()
         self._tickets.clear()
+
+    def _replace_unstorable(self) -> bool:
+        """Fail the tasks whose results the database refuses, so that they hold up no others."""
+        has_replaced = bool(self._starts)
+        self._starts.clear()
+        for token, outcome in self._outcomes.items():
+            if refusal := results.refusal(self._store, token, outcome):
+                cause = f"The task's result could not be stored: {refusal}"
+                self._outcomes[token] = self._attempts[token].failed_instead(outcome, cause)
+                has_replaced = True
+        return has_replaced
 
     def _beat(self) -> None:
         self._job.beat()

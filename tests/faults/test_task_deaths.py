@@ -1,8 +1,11 @@
 """A task that dies, hangs or is stopped is an ordinary try, and leaves nothing behind."""
 
+from contextlib import closing
+
 import psutil
 import pytest
 
+from tests.support.deployment import Deployment
 from tests.support.waiting import wait_for
 
 DETACHING = """
@@ -124,3 +127,19 @@ def test_a_log_that_cannot_be_written_does_not_fail_the_task(deployment, log_tar
     )
     deployment.start()
     assert deployment.wait_for_runs("mute") == ["success"]
+
+
+def test_a_result_that_the_database_refuses_fails_only_its_task(tmp_path, postgres):
+    with closing(Deployment(tmp_path / "home", postgres.new_database())) as deployment:
+        deployment.add_dag(
+            "odd",
+            """
+            with DAG("odd", **ONCE):
+                task(lambda: {"k" * 600: 1}, task_id="a", multiple_outputs=True)()
+                task(lambda: 1, task_id="b")()
+        """,
+        )
+        deployment.start()
+        deployment.wait_for_runs("odd")
+        assert deployment.task_states("odd") == {"a": "failed 1", "b": "success 1"}
+        assert "512" in deployment.log_of("odd", "a")

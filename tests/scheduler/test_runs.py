@@ -207,3 +207,12 @@ def test_a_run_id_is_used_once(sim):
     sim.trigger(run_id="mine", logical_date=day(1))
     with pytest.raises(Conflict):
         sim.trigger(run_id="mine", logical_date=day(2))
+
+
+def test_a_dag_that_makes_a_step_fail_stops_no_other_and_returns_when_mended(sim):
+    for spec in (dag(task("a"), dagrun_timeout=timedelta.max), dag(task("b"), dag_id="other")):
+        sim.define(spec)
+        sim.trigger(spec.dag_id)
+    assert sim.settle() == ["b"]
+    sim.define(dag(task("a")))
+    assert sim.settle(minutes=2) == ["a", "b"]

@@ -10,6 +10,7 @@ from airflow_lite.core.trigger_rules import RUN, SKIP
 from airflow_lite.operations.past import past_obstacle
 from airflow_lite.scheduler.board import ActiveRun
 from airflow_lite.scheduler.passes.finish import cut_short, finish_if_done
+from airflow_lite.scheduler.quarantine import working_on
 from airflow_lite.scheduler.step import Step
 from airflow_lite.store import alignment
 
@@ -19,16 +20,22 @@ def advance_runs(step: Step) -> None:
     row_ids, board.runs_to_advance = board.runs_to_advance, {}
     for row_id in row_ids:
         run = board.runs.get(row_id)
-        if run is None or row_id in board.stale_runs or cut_short(step, run):
-            continue
-        while run.resumable or run.unsettled:
-            resumable, run.resumable = run.resumable, []
-            for instance in resumable:
-                _resume(step, run, instance)
-            unsettled, run.unsettled = run.unsettled, {}
-            for task_id, index in () if run.is_held else unsettled:
-                _settle(step, run, run.progress.graph.tasks[task_id], index)
-        finish_if_done(step, run)
+        if run and row_id not in board.stale_runs:
+            with working_on(run.record.dag_id):
+                _advance(step, run)
+
+
+def _advance(step: Step, run: ActiveRun) -> None:
+    if cut_short(step, run):
+        return
+    while run.resumable or run.unsettled:
+        resumable, run.resumable = run.resumable, []
+        for instance in resumable:
+            _resume(step, run, instance)
+        unsettled, run.unsettled = run.unsettled, {}
+        for task_id, index in () if run.is_held else unsettled:
+            _settle(step, run, run.progress.graph.tasks[task_id], index)
+    finish_if_done(step, run)
 
 
 def _resume(step: Step, run: ActiveRun, instance: Instance) -> None:

@@ -6,6 +6,7 @@ from airflow_lite.core.progress import Progress
 from airflow_lite.core.records import RunOptions, RunRecord
 from airflow_lite.core.states import FINISHED, RunState
 from airflow_lite.scheduler.board import ActiveRun, KnownDag
+from airflow_lite.scheduler.quarantine import working_on
 from airflow_lite.scheduler.step import Step
 from airflow_lite.store import alignment, catalog, runs
 
@@ -15,7 +16,7 @@ MOST_PER_STEP = 100
 
 def load_dags(step: Step) -> None:
     for dag_id in list(islice(step.board.stale_dags, MOST_PER_STEP)):
-        _load_dag(step, dag_id)
+        known_dag(step, dag_id)
 
 
 def load_runs(step: Step) -> None:
@@ -28,12 +29,14 @@ def load_runs(step: Step) -> None:
         if record and (dag := known_dag(step, record.dag_id)):
             board.dags_to_plan[record.dag_id] = None
             if record.state is RunState.RUNNING:
-                activate(step, dag, record)
+                with working_on(record.dag_id):
+                    activate(step, dag, record)
 
 
 def known_dag(step: Step, dag_id: str) -> KnownDag | None:
     if dag_id not in step.board.dags or dag_id in step.board.stale_dags:
-        _load_dag(step, dag_id)
+        with working_on(dag_id):
+            _load_dag(step, dag_id)
     return step.board.dags.get(dag_id)
 
 
@@ -54,7 +57,7 @@ def _load_dag(step: Step, dag_id: str) -> None:
     board = step.board
     board.stale_dags.pop(dag_id, None)
     record, dag = catalog.find(step.db, dag_id), board.dags.get(dag_id)
-    if record is None:
+    if record is None or step.now < board.set_aside.get(dag_id, step.now):
         for row_id in list(dag.runs) if dag else ():
             board.remove_run(row_id)
         board.dags.pop(dag_id, None)

@@ -7,6 +7,7 @@ from airflow_lite.core.states import RunState
 from airflow_lite.scheduler.board import ActiveRun, KnownDag
 from airflow_lite.scheduler.passes.create import create_runs
 from airflow_lite.scheduler.passes.load import activate, known_dag
+from airflow_lite.scheduler.quarantine import working_on
 from airflow_lite.scheduler.step import Step
 from airflow_lite.store import runs
 
@@ -18,9 +19,10 @@ def plan_runs(step: Step) -> None:
     board = step.board
     for dag_id in list(islice(board.dags_to_plan, _MOST_DAGS_PER_STEP)):
         if dag := known_dag(step, dag_id):
-            if board.owner is None:
-                create_runs(step, dag)
-            _start_queued(step, dag)
+            with working_on(dag_id):
+                if board.owner is None:
+                    create_runs(step, dag)
+                _start_queued(step, dag)
         del board.dags_to_plan[dag_id]
 
 

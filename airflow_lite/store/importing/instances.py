@@ -10,6 +10,7 @@ from msgspec.structs import asdict
 from sqlalchemy import insert, select
 
 from airflow_lite.core.graph import Graph
+from airflow_lite.core.limits import LONGEST_NAME
 from airflow_lite.core.records import InstanceRecord, RunRecord
 from airflow_lite.core.spec import DEFAULT_POOL, RETURN_KEY
 from airflow_lite.core.states import FINISHED, TaskState
@@ -21,7 +22,6 @@ from airflow_lite.store.importing.logs import OldLogs
 from airflow_lite.store.importing.report import Report
 from airflow_lite.store.importing.source import Old
 from airflow_lite.store.instances import TryRecord, ti
-from airflow_lite.store.names import LONGEST
 from airflow_lite.store.tables import task_instance, xcom
 
 _AT_REST = {state.value: state for state in (*FINISHED, TaskState.UP_FOR_RETRY)}
@@ -172,7 +172,7 @@ class InstanceCopy:
 
 
 def _name(text: str | None) -> str | None:
-    return text[:LONGEST] if text else None
+    return text[:LONGEST_NAME] if text else None
 
 
 def _xcom_key(row: dict[str, Any]) -> tuple[Any, ...]:

@@ -5,13 +5,14 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
 
+from airflow_lite.core.limits import LONGEST_NAME
 from airflow_lite.store import accounts
 from airflow_lite.store.accounts import Account, Permission
 from airflow_lite.store.database import Db, Store
 from airflow_lite.store.importing.configured import Copier
 from airflow_lite.store.importing.report import Report
 from airflow_lite.store.importing.source import Old, Source
-from airflow_lite.store.names import LONGEST, check_name
+from airflow_lite.store.names import check_name
 
 _NO_PASSWORD = "!"
 _CHECKABLE = re.compile(r"(pbkdf2:\w+:\d+|scrypt:\d+:\d+:\d+)\$.+\$.+|\$2[aby]\$\d\d\$.{53}")
@@ -64,7 +65,9 @@ def _logins(source: Source) -> Iterator[Login]:
 
 
 def _login(row: Old, roles: Collection[str], *, is_active: bool) -> Login:
-    texts = {name: (row.get(name) or "")[:LONGEST] for name in ("first_name", "last_name", "email")}
+    texts = {
+        name: (row.get(name) or "")[:LONGEST_NAME] for name in ("first_name", "last_name", "email")
+    }
     account = Account(row["username"] or "", roles=tuple(sorted(roles)), is_active=is_active)
     return account._replace(**texts), row.get("password") or ""  # type: ignore[arg-type]
 

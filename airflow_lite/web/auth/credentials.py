@@ -7,10 +7,10 @@ import bcrypt
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from airflow_lite.core.errors import UserError
+from airflow_lite.core.limits import LONGEST_NAME
 from airflow_lite.store import accounts, audit
 from airflow_lite.store.accounts import Account
 from airflow_lite.store.database import Store
-from airflow_lite.store.names import LONGEST
 
 WINDOW = timedelta(minutes=5)
 MOST_FAILURES_FOR_A_NAME = 10
@@ -23,7 +23,7 @@ class TooManyAttempts(UserError):
 
 def authenticate(store: Store, username: str, password: str, address: str) -> Account | None:
     """Failures are counted in the database, so the limit holds across processes and restarts."""
-    now, username, address = store.clock(), username[:LONGEST], address[:LONGEST]
+    now, username, address = store.clock(), username[:LONGEST_NAME], address[:LONGEST_NAME]
     with store.reading() as db:
         failures = accounts.failures_from(db, address, now - WINDOW)
         account, stored = accounts.find(db, username), accounts.password_hash(db, username)

@@ -6,10 +6,11 @@ from collections.abc import Collection, Iterable
 from werkzeug.security import generate_password_hash
 
 from airflow_lite.core.errors import Conflict, NotFound, UserError, suggestion
+from airflow_lite.core.limits import LONGEST_NAME
 from airflow_lite.store import accounts, audit
 from airflow_lite.store.accounts import Account, Permission
 from airflow_lite.store.database import Db, Store
-from airflow_lite.store.names import LONGEST, check_name
+from airflow_lite.store.names import check_name
 from airflow_lite.web.auth.permissions import (
     ACTIONS,
     ADMIN,
@@ -136,8 +137,10 @@ def _check(db: Db, user: Account) -> None:
     for role in user.roles:
         _require_among(role, all_roles(db), "role")
     for text in (user.first_name, user.last_name, user.email):
-        if len(text) > LONGEST or not text.isprintable():
-            raise UserError(f"A name or an email address may have {LONGEST} printable characters.")
+        if len(text) > LONGEST_NAME or not text.isprintable():
+            raise UserError(
+                f"A name or an email address may have {LONGEST_NAME} printable characters."
+            )
 
 
 def _require_among(name: str, known: Iterable[str], kind: str) -> None:

@@ -4,11 +4,11 @@ from flask import Blueprint, flash, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from airflow_lite.core.errors import UserError
+from airflow_lite.core.limits import LONGEST_NAME
 from airflow_lite.core.masking import MASK
 from airflow_lite.core.records import ConnectionRecord
 from airflow_lite.operations import configure
 from airflow_lite.store import connections
-from airflow_lite.store.names import LONGEST
 from airflow_lite.store.reports import admin
 from airflow_lite.web import arguments
 from airflow_lite.web.auth.guard import actor, requires
@@ -73,7 +73,7 @@ def _form(stored: ConnectionRecord) -> ResponseReturnValue:
 
 
 def _sent(stored: ConnectionRecord) -> ConnectionRecord:
-    if not 0 < len(arguments.text("conn_type")) <= LONGEST:
+    if not 0 < len(arguments.text("conn_type")) <= LONGEST_NAME:
         raise UserError("A Connection needs a type, such as postgres or http.")
     if (extra := arguments.text("extra")) != MASK:
         arguments.json_object(extra, "The extra")
