@@ -58,10 +58,10 @@ def _cause(error: Exception) -> str | None:
         return "An argument is not UTF-8 text. Check the encoding of your terminal or script."
     from sqlalchemy.exc import DBAPIError
 
-    from airflow_lite.sdk.exceptions import AirflowConfigException
+    from airflow_lite.sdk.exceptions import AirflowException
     from airflow_lite.store.database import cause_of
 
-    if isinstance(error, AirflowConfigException):
+    if isinstance(error, AirflowException):
         return str(error)
     if isinstance(error, DBAPIError):
         return f"The database ([database] sql_alchemy_conn) cannot be used: {cause_of(error)}"

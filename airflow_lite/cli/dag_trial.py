@@ -45,6 +45,8 @@ def test(
     **how: Any,
 ) -> None:
     """Run a DAG once, here and now, with its logs on the terminal. It needs no scheduler."""
+    if how["use_executor"] and how["mark_success_pattern"]:
+        raise click.UsageError("--mark-success-pattern works only without --use-executor.")
     store = open_store(create=True)
     log_to_terminal(store.settings)
     dag = find_dag(store, dag_id, subdir)

@@ -41,7 +41,7 @@ def _facts(settings: Settings, anonymize: bool) -> Iterator[tuple[str, object]]:
         url = url.set(username="user", host=MASK)
     yield "version", __version__
     yield "executor", settings.executor
-    yield "sql_alchemy_conn", url
+    yield "sql_alchemy_conn", url.render_as_string(hide_password=True)
     yield "airflow_home", settings.home
     yield "config_file", settings.source.path
     for name in ("dags_folder", "plugins_folder", "base_log_folder", "default_timezone"):

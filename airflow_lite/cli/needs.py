@@ -10,7 +10,7 @@ from typing import NamedTuple
 from airflow_lite.compat.provider_names import install_advice
 from airflow_lite.compat.unsupported import advice_for
 
-_PACKAGE = re.compile(r"apache-airflow-providers-[\w<>-]*[\w>]")
+_PACKAGE = re.compile(r"apache-airflow-providers(?:-\w+)+")
 _MISSING_VARIABLE = re.compile(r"Variable (\S+) does not exist")
 _TEMPLATE = re.compile(r"\{[{%].*?[}%]\}", re.DOTALL)
 _TEMPLATE_VARIABLE = re.compile(
@@ -60,7 +60,7 @@ def _prefixes(path: str) -> list[str]:
 
 def _install_advice(module: str) -> str | None:
     advice = install_advice(module)
-    if advice is None or "<name>" in advice:
+    if advice is None:
         return None
     import_module("airflow")  # It serves the providers that are built in.
     try:

@@ -1,6 +1,7 @@
 """The arguments and options that several commands share."""
 
 import json
+import sys
 from collections.abc import Callable
 from typing import Any, NoReturn
 
@@ -62,11 +63,15 @@ def refused(*names: str, reason: str, is_flag: bool = True) -> Decorator:
 
 def confirm(question: str, *, yes: bool) -> None:
     """Return only if the user agrees."""
+    if yes:
+        return
     try:
-        agrees = yes or click.confirm(question, err=True)
+        agrees = click.confirm(question, err=True)
     except click.Abort:
         click.echo(err=True)
         agrees = False
+    else:
+        click.echo(err=True, nl=not sys.stdin.isatty())  # Only a terminal echoes the answer.
     if not agrees:
         raise UserError("Not confirmed, so nothing was changed. Pass --yes to skip the question.")
 
@@ -105,7 +110,7 @@ end_option = click.option("-e", "--end-date", type=DATE, help="The last logical 
 map_index_option = click.option(
     "--map-index", type=click.IntRange(min=-1), default=-1, help="The instance of a mapped task."
 )
-limit_option = click.option("--limit", type=click.IntRange(min=1), help="At most this many.")
+limit_option = click.option("--limit", type=click.IntRange(1, 10**9), help="At most this many.")
 task_regex_option = click.option(
     "-t", "--task-regex", metavar="REGEX", help="Only the tasks whose id contains this."
 )

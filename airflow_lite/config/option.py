@@ -1,7 +1,10 @@
 """One declared setting, and the kinds of value that settings have."""
 
+import math
 import os
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Generic, Self, TypeVar, overload
 from zoneinfo import ZoneInfo, available_timezones
@@ -87,10 +90,27 @@ def whole_number(text: str) -> int:
 
 
 def seconds(text: str) -> float:
+    with suppress(ValueError):
+        if math.isfinite(number := float(text.partition("#")[0])):
+            return number
+    raise ValueError("use a number of seconds.")
+
+
+def pattern(text: str) -> str:
     try:
-        return float(text.partition("#")[0])
-    except ValueError:
-        raise ValueError("use a number of seconds.") from None
+        return re.compile(text).pattern
+    except re.error as error:
+        raise ValueError(f"it is not a regular expression: {error}.") from None
+
+
+def log_line_format(text: str) -> str:
+    import logging
+
+    try:
+        logging.Formatter(text).format(logging.LogRecord("", 0, "", 0, "", None, None))
+    except (ValueError, TypeError) as error:
+        raise ValueError(f"{error}. Use the fields of Python's logging module.") from None
+    return text
 
 
 def words(text: str) -> list[str]:

@@ -107,7 +107,9 @@ def _judge(settings: Settings, given: Given) -> Finding:
 def _judge_value(settings: Settings, option: Option[Any], given: Given) -> Finding:
     default = option.default.replace("{AIRFLOW_HOME}", str(settings.home))
     if option.is_secret:  # Reading one may run its command, so that waits until it is needed.
-        return Finding(given, "default" if given.text in ("", default) else "honoured")
+        return Finding(
+            given, "default" if given.text in ("", default, option.default) else "honoured"
+        )
     try:
         value = getattr(settings, option.name)
     except UserError as error:

@@ -13,8 +13,10 @@ from airflow_lite.config.option import (
     expanded,
     folder,
     json_object,
+    log_line_format,
     one_of,
     optional,
+    pattern,
     seconds,
     time_zone,
     whole_number,
@@ -238,7 +240,7 @@ class Settings:
     )
     log_format = Option(
         "logging.log_format core.log_format",
-        str,
+        log_line_format,
         "[%(asctime)s] {%(filename)s:%(lineno)d} %(levelname)s - %(message)s",
         "The form of a line in a task's log.",
     )
@@ -426,7 +428,7 @@ class Settings:
     )
     allowed_run_id_pattern = Option(
         "scheduler.allowed_run_id_pattern",
-        str,
+        pattern,
         "^[A-Za-z0-9_.~:+-]+$",
         "The regular expression that the id of a triggered run must match.",
     )

@@ -15,13 +15,17 @@ HEAD = "0001"
 VERSION_TABLE = "airflow_lite_version"
 
 
+class NotSetUp(UserError):
+    pass
+
+
 def require_current(engine: Engine) -> None:
     file, revision = sqlite_file(engine.url), None
     if file is None or file.exists():
         with engine.connect() as db:
             revision = _revision(db)
     if revision is None:
-        raise UserError(f"The database {engine.url} is not set up. Run `airflow-lite db migrate`.")
+        raise NotSetUp(f"The database {engine.url} is not set up. Run `airflow-lite db migrate`.")
     if revision < HEAD:
         raise UserError(
             f"The database {engine.url} has an older schema. Run `airflow-lite db migrate`."
@@ -30,10 +34,8 @@ def require_current(engine: Engine) -> None:
 
 def prepare(engine: Engine) -> None:
     """Do what has to precede the transaction of an upgrade."""
-    if file := sqlite_file(engine.url):
-        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if not file.exists():
-            file.touch(mode=0o600)
+    if (file := sqlite_file(engine.url)) and not file.exists():
+        file.touch(mode=0o600)
     with engine.connect() as db:
         _revision(db)
         if file:

@@ -24,7 +24,7 @@ def ping(store: Store) -> None:
 
 
 def drop_everything(store: Store) -> None:
-    schema.prepare(store.engine)  # It refuses a database that is not ours.
+    schema.require_current(store.engine)  # It refuses a database that is not ours.
     with store.writing() as db:
         tables.metadata.drop_all(db)
         db.execute(text(f"DROP TABLE IF EXISTS {schema.VERSION_TABLE}"))
