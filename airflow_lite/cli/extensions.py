@@ -7,6 +7,7 @@ import click
 from airflow_lite.cli import options
 from airflow_lite.cli.deployment import open_store, serve_user_code
 from airflow_lite.cli.output import note, show
+from airflow_lite.sdk.listeners import unheard
 from airflow_lite.sdk.plugins import UNSUPPORTED, AirflowPlugin, plugins
 
 _OFFERS = [name for name in AirflowPlugin.__annotations__ if name != "name"]
@@ -29,7 +30,7 @@ def list_plugins(output: str) -> int:
     )
     show(rows, output)
     for plugin in found:
-        if unused := [kind for kind in UNSUPPORTED if getattr(plugin, kind, None)]:
+        if unused := [k for k in UNSUPPORTED if getattr(plugin, k, None)] + unheard(plugin):
             note(f"In the plugin {plugin.name!r}, these have no effect: {', '.join(unused)}.")
     return 1 if plugins().errors else 0
 

@@ -134,7 +134,8 @@ NAMES: Table = {
         "sdk.exceptions": "AirflowContextDeprecationWarning",
     },
     "airflow.utils.operator_helpers airflow.sdk.execution_time.context": {
-        "sdk.context": "AIRFLOW_VAR_NAME_FORMAT_MAPPING context_to_airflow_vars "
+        "sdk.context": "DEFAULT_FORMAT_PREFIX ENV_VAR_FORMAT_PREFIX "
+        "AIRFLOW_VAR_NAME_FORMAT_MAPPING context_to_airflow_vars "
         "set_current_context",
         "sdk.callables": "determine_kwargs make_kwargs_callable",
     },

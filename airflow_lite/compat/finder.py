@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 from typing import Any
 
@@ -20,7 +20,7 @@ from airflow_lite.compat import (
 from airflow_lite.compat.table import Contents, Index
 from airflow_lite.core.errors import suggestion
 
-INDEX = Index(core_names.NAMES, operator_names.NAMES, extension_names.NAMES, provider_names.NAMES)
+INDEX = Index(core_names.NAMES, operator_names.NAMES, extension_names.NAMES, *provider_names.TABLES)
 _DROPPED = Index(provider_names.DROPPED)
 
 
@@ -57,13 +57,32 @@ class _AliasFinder(_AliasLoader):
     def __init__(self, package_path: Sequence[str]) -> None:
         self._providers = [os.path.join(folder, "providers") for folder in package_path]
 
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+    def find_spec(self, name: str, path: Any = None, target: object = None) -> ModuleSpec | None:
         if name not in INDEX or name == "airflow":
-            return None
+            return _restoring_spec(name, path) if name in _DROPPED else None
         spec = self.spec(name)
         if name == "airflow.providers":
             spec.submodule_search_locations = self._providers
         return spec
+
+
+class _RestoringLoader(SourceFileLoader):
+    """Loads a module of a provider, and lets it answer for the names that it has dropped."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        own = vars(module).get("__getattr__", partial(object.__getattribute__, module))
+        dropped = _DROPPED.contents(self.name).names
+        vars(module)["__getattr__"] = lambda name: (
+            _attribute(self.name, name) if name in dropped else own(name)
+        )
+
+
+def _restoring_spec(name: str, path: Sequence[str]) -> ModuleSpec | None:
+    spec = PathFinder.find_spec(name, path) if _DROPPED.contents(name).names else None
+    if spec and isinstance(spec.loader, SourceFileLoader):
+        spec.loader = _RestoringLoader(name, spec.loader.path)
+    return spec
 
 
 def _contents(path: str) -> Contents:
@@ -82,6 +101,8 @@ def _attribute(path: str, name: str) -> Any:
 def _resolve(path: str, name: str) -> Any:
     names, whole_modules = _contents(path)
     if target := names.get(name):
+        if provider := provider_names.PROVIDER_OF.get(name):
+            import_module(provider)
         module = import_module(target.module)
         return getattr(module, target.name) if target.name else module
     for source in whole_modules:
@@ -132,7 +153,9 @@ class _LastResort(_AliasLoader):
     """Asked after every other finder, it turns "No module named" into advice."""
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        if name in provider_names.DROPPED:
+        # An empty family, such as apache, lets the import go on to the provider's whole name.
+        is_dropped = name in _DROPPED and not provider_names.install_advice(name)
+        if is_dropped or provider_names.is_family(name):
             return self.spec(name)
         if from_plugin := plugin_modules.spec_for(name):
             return from_plugin

@@ -3,10 +3,20 @@
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, field
+from functools import partial
+from importlib import import_module
 from typing import Any
+
+from lazy_object_proxy import Proxy
 
 IS_AT_LEAST = True
 """The answer to each of a provider's questions about the version of Airflow."""
+
+
+SERIALIZERS = {
+    name: Proxy(partial(import_module, name)) for name in ("pickle", "dill", "cloudpickle")
+}
+"""What `@task.docker` may send its arguments with. Each is imported when it is first used."""
 
 
 def is_venv_installed() -> bool:

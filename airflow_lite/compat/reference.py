@@ -54,15 +54,22 @@ def _supported() -> Iterator[tuple[str, str]]:
         if foreign := [module for module in whole_modules if not module.startswith("airflow_lite")]:
             if not foreign[0].startswith("airflow.providers"):
                 yield f"`{path}`", f"All of {_code(foreign)}"
-        elif (names or whole_modules) and path not in provider_names.NAMES:
+        elif whole_modules or not all(_needs_provider(target.module) for target in names.values()):
             yield f"`{path}`", _code(finder.public_names(path))
 
 
+def _needs_provider(module: str) -> bool:
+    return module.startswith(("airflow.providers.", "airflow_lite.compat.adapters."))
+
+
 def _moved() -> Iterator[tuple[str, str]]:
-    for paths, entry in (provider_names.NAMES | provider_names.DROPPED).items():
-        sources = [name[1:] if name[0] == ":" else "airflow.providers.common.sql" for name in entry]
-        if sources:
-            yield _code(paths.split()), _code(sources)
+    for table in (*provider_names.TABLES, provider_names.DROPPED):
+        for paths, entry in table.items():
+            sources = (
+                _code([source[1:]]) if source[0] == ":" else f"an adapter: {_code(names.split())}"
+                for source, names in entry.items()
+            )
+            yield _code(paths.split()), ", ".join(sources)
 
 
 if __name__ == "__main__":

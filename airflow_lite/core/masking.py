@@ -1,5 +1,6 @@
 """Keeps secrets out of text that people see."""
 
+import json
 import re
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -27,6 +28,16 @@ SENSITIVE_WORDS = frozenset(
 _NOT_WORTH_MASKING = frozenset({"", "airflow"})
 
 
+def _forms(secret: str) -> set[str]:
+    """Secrets are also printed inside URLs, JSON and reprs, and a key line by line."""
+    # SQLAlchemy's URLs keep spaces and plus signs, and `quote` by default keeps slashes.
+    in_urls = (quote(secret, safe, errors="replace") for safe in ("", "/", " +"))
+    quoted = (repr(secret), json.dumps(secret), json.dumps(secret, ensure_ascii=False))
+    lines = (line for line in secret.splitlines() if len(line) >= 16)
+    in_form = quote_plus(secret, errors="replace")
+    return {secret, in_form, *in_urls, *(text[1:-1] for text in quoted), *lines}
+
+
 class Masker:
     """Remembers secret values, and knows which names hold secrets."""
 
@@ -48,10 +59,7 @@ class Masker:
             for item in value:
                 self.add(item, name)
         elif isinstance(value, str) and (name is None or self.is_sensitive(name)):
-            # Secrets are also printed inside URLs and reprs, and a key line by line.
-            lines = [line for line in value.splitlines() if len(line) >= 16]
-            forms = {value, quote(value, safe=""), quote_plus(value), repr(value)[1:-1], *lines}
-            for form in forms - self.secrets - _NOT_WORTH_MASKING:
+            for form in _forms(value) - self.secrets - _NOT_WORTH_MASKING:
                 self.secrets.add(form)
                 self._pattern = None
                 if self.on_new_secret:

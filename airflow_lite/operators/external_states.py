@@ -6,21 +6,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from airflow_lite.core.requests import FindInstances, FindRuns, GetDagSpec
+from airflow_lite.core.requests import FindInstances, FindRuns
 from airflow_lite.sdk.backend import ask
+from airflow_lite.sdk.state_queries import tasks_of_group
 
 Verdict = Literal["failed", "skipped", "success"]
-
-
-def tasks_of_group(dag_id: str, group_id: str) -> list[str]:
-    """Return the ids of the tasks in a group, at any depth. An unknown group has none."""
-    spec = ask(GetDagSpec(dag_id))
-    if spec is None:
-        return []
-    inside = {group_id}
-    while nested := {g.group_id for g in spec.groups if g.parent_id in inside} - inside:
-        inside |= nested
-    return [task.task_id for task in spec.tasks if task.group_id in inside]
 
 
 @dataclass

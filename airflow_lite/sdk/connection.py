@@ -11,7 +11,7 @@ from airflow_lite.sdk.exceptions import AirflowException, AirflowNotFoundExcepti
 from airflow_lite.sdk.logging_mixin import LoggingMixin
 from airflow_lite.sdk.masking import mask_secret
 from airflow_lite.sdk.providers import ProvidersManager
-from airflow_lite.sdk.secrets import secrets_backends
+from airflow_lite.sdk.secrets import look_up
 from airflow_lite.sdk.stored import Stored
 
 _FIELDS = ("conn_id", "conn_type", "description", "host", "login", "password", "schema", "port")
@@ -51,10 +51,9 @@ class Connection(LoggingMixin, metaclass=Stored):
 
     @classmethod
     def get_connection_from_secrets(cls, conn_id: str) -> Connection:
-        for backend in secrets_backends() if conn_id else ():
-            if connection := backend.get_connection(conn_id=conn_id):
-                mask_secret(connection.password)
-                return connection  # type: ignore[no-any-return]
+        if conn_id and (connection := look_up("get_connection", conn_id=conn_id)):
+            mask_secret(connection.password)
+            return connection  # type: ignore[no-any-return]
         raise AirflowNotFoundException(f"The conn_id `{conn_id}` isn't defined")
 
     get = get_connection_from_secrets
@@ -132,6 +131,12 @@ class Connection(LoggingMixin, metaclass=Stored):
                 extra[name] = json.loads(value)
         mask_secret(extra)
         return extra
+
+    async def aextra_dejson(self) -> dict[str, Any]:
+        return self.extra_dejson
+
+    async def aget_uri(self) -> str:
+        return self.get_uri()
 
     def get_password(self) -> str | None:
         return self.password

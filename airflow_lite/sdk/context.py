@@ -123,10 +123,11 @@ def context_copy_partial(source: Mapping[str, Any], keys: Any) -> Context:
     return Context({key: source[key] for key in source if key in keys})
 
 
+DEFAULT_FORMAT_PREFIX, ENV_VAR_FORMAT_PREFIX = "airflow.ctx.", "AIRFLOW_CTX_"
 AIRFLOW_VAR_NAME_FORMAT_MAPPING = {
     f"AIRFLOW_CONTEXT_{name.upper()}": {
-        "default": f"airflow.ctx.{name}",
-        "env_var_format": f"AIRFLOW_CTX_{name.upper()}",
+        "default": DEFAULT_FORMAT_PREFIX + name,
+        "env_var_format": ENV_VAR_FORMAT_PREFIX + name.upper(),
     }
     for name in (
         *("dag_id", "task_id", "execution_date", "logical_date", "try_number"),

@@ -41,6 +41,13 @@ def apply_policies(dags: dict[str, DAG]) -> dict[str, DAG]:
     return {dag_id: dag for dag_id, dag in dags.items() if _admit(dag, for_dags, for_tasks)}
 
 
+def pod_mutation_hook(pod: Any) -> None:
+    """The Kubernetes provider calls this with each pod that it is about to start."""
+    for holder in map(pkgutil.resolve_name, sources()):
+        if hook := getattr(holder, "pod_mutation_hook", None):
+            hook(pod)
+
+
 def _admit(dag: DAG, for_dags: list[Any], for_tasks: list[Any]) -> bool:
     try:
         for policy in for_dags:

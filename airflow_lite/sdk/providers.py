@@ -1,19 +1,47 @@
-"""What the installed provider packages declare. Looking takes 0.2 s, so it is done on demand."""
+"""The hooks, decorators and file systems of the installed providers, each imported on demand."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import cache
 from typing import Any, NamedTuple
 
+from airflow_lite.config.installed_providers import (
+    ProviderInfo,
+    connection_types,
+    declared,
+    install_command,
+    installed,
+)
+from airflow_lite.core.errors import suggestion
 from airflow_lite.sdk.exceptions import AirflowException
 from airflow_lite.sdk.module_loading import import_string
 
-PACKAGE_PREFIX = "apache-airflow-providers-"
+_OFFERED_BY = {
+    "amazon": "aws athena emr redshift",
+    "apache-hdfs": "webhdfs",
+    "apache-hive": "hive_cli hive_metastore hiveserver2",
+    "apache-spark": "pyspark spark spark_connect spark_jdbc spark_sql",
+    "cncf-kubernetes": "kubernetes kubernetes_cmd",
+    "common-sql": "sql",
+    "google": "gcpbigquery gcpcloudsql google_cloud_platform",
+    "microsoft-azure": "adls azure azure_data_factory azure_data_lake wasb",
+    "microsoft-mssql": "mssql",
+    "sftp": "sftp sftp_sensor",
+    "slack": "slack slackwebhook",
+    "snowflake": "snowflake snowpark",
+} | {
+    name: name
+    for name in (
+        *("databricks", "docker", "elasticsearch", "ftp", "http", "imap", "jdbc", "mongo", "mysql"),
+        *("odbc", "oracle", "postgres", "presto", "redis", "smtp", "sqlite", "ssh", "trino"),
+    )
+}
+"""The well-known connection types and task decorators, for advice when a provider is missing."""
 
 
-class ProviderInfo(NamedTuple):
-    version: str
-    data: dict[str, Any]
+def advice_for(offer: str) -> str:
+    """Say how to get the provider of a connection type or a task decorator, if it is known."""
+    names = (name for name, offers in _OFFERED_BY.items() if offer in offers.split())
+    return next((f" {install_command(name)}" for name in names), "")
 
 
 class HookInfo(NamedTuple):
@@ -31,39 +59,20 @@ class DialectInfo(NamedTuple):
     provider_name: str
 
 
-@cache
-def _installed() -> dict[str, ProviderInfo]:
-    from importlib.metadata import entry_points
-
-    points = entry_points(group="apache_airflow_provider")
-    return {
-        point.dist.name: ProviderInfo(point.dist.version, point.load()())
-        for point in points
-        # That package's modules are served by airflow-lite itself.
-        if point.dist and not point.module.startswith("airflow.providers.standard")
-    }
-
-
-def _declared(kind: str) -> Iterator[tuple[str, Any]]:
-    for package, info in _installed().items():
-        for entry in info.data.get(kind, ()):
-            yield package, entry
-
-
 class _Hooks(Mapping[str, HookInfo]):
     """Imports a hook only when its connection type is asked for."""
 
     def __init__(self) -> None:
-        self._found = {e["connection-type"]: (p, e) for p, e in _declared("connection-types")}
+        self._found = connection_types()
 
     def __getitem__(self, conn_type: str) -> HookInfo:
-        package, entry = self._found[conn_type]
-        hook = import_string(entry["hook-class-name"])
+        kind = self._found[conn_type]
+        hook = import_string(kind.hook_class_name)
         return HookInfo(
-            entry["hook-class-name"],
+            kind.hook_class_name,
             hook.conn_name_attr,
-            package,
-            getattr(hook, "hook_name", conn_type),
+            kind.package_name,
+            getattr(hook, "hook_name", kind.label),
             conn_type,
             hasattr(hook, "test_connection"),
         )
@@ -78,7 +87,7 @@ class _Hooks(Mapping[str, HookInfo]):
 class ProvidersManager:
     @property
     def providers(self) -> dict[str, ProviderInfo]:
-        return _installed()
+        return installed()
 
     @property
     def hooks(self) -> Mapping[str, HookInfo]:
@@ -90,32 +99,34 @@ class ProvidersManager:
             entry["dialect-type"]: DialectInfo(
                 entry["dialect-type"], entry["dialect-class-name"], package
             )
-            for package, entry in _declared("dialects")
+            for package, entry in declared("dialects")
         }
 
     def hook_class(self, conn_type: str | None) -> Any:
-        if conn_type is None or (hook := self.hooks.get(conn_type)) is None:
+        known, name = connection_types(), conn_type or ""
+        if name not in known:
+            advice = advice_for(name) or suggestion(name, known)
             raise AirflowException(
-                f"No installed provider has a hook for connections of the type {conn_type!r}. "
-                "Install its apache-airflow-providers package."
+                f"No installed provider has a hook for connections of the type {conn_type!r}."
+                + (advice or " `airflow-lite providers hooks` lists the types that have one.")
             )
-        return import_string(hook.hook_class_name)
+        return import_string(known[name].hook_class_name)
 
     def task_decorator(self, name: str) -> Any:
         """Return the factory behind `@task.<name>`, or None."""
-        paths = (e["class-name"] for _, e in _declared("task-decorators") if e["name"] == name)
+        paths = (e["class-name"] for _, e in declared("task-decorators") if e["name"] == name)
         return next(map(import_string, paths), None)
 
     def filesystem(self, scheme: str) -> Any:
         """Return the function that makes an fsspec file system from a Connection, or None."""
-        for _, path in _declared("filesystems"):
+        for _, path in declared("filesystems"):
             with suppress(ImportError):
                 if scheme in import_string(f"{path}.schemes"):
                     return import_string(f"{path}.get_fs")
         return None
 
     def setting_default(self, section: str, key: str) -> str | None:
-        for info in _installed().values():
+        for info in installed().values():
             options = info.data.get("config", {}).get(section, {}).get("options", {})
             if (default := options.get(key, {}).get("default")) is not None:
                 return str(default)

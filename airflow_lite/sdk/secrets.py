@@ -14,6 +14,8 @@ from airflow_lite.config.settings import current_settings
 from airflow_lite.core.requests import GetConnection, GetVariable
 from airflow_lite.sdk.backend import ask
 from airflow_lite.sdk.exceptions import AirflowConfigException
+from airflow_lite.sdk.logging_mixin import task_log
+from airflow_lite.sdk.masking import mask_secret
 from airflow_lite.sdk.module_loading import import_string
 
 
@@ -22,13 +24,13 @@ def _connection_class() -> Any:
 
 
 class BaseSecretsBackend:
-    """Each lookup returns None for what the backend does not hold."""
+    """Each lookup returns None for what the backend does not hold. There are no teams here."""
 
     @staticmethod
     def build_path(path_prefix: str, secret_id: str, sep: str = "/") -> str:
         return f"{path_prefix}{sep}{secret_id}"
 
-    def get_conn_value(self, conn_id: str) -> str | None:
+    def get_conn_value(self, conn_id: str, team_name: str | None = None) -> str | None:
         """Return the connection as a URI or as JSON."""
         return self.get_conn_uri(conn_id)
 
@@ -40,11 +42,11 @@ class BaseSecretsBackend:
             return _connection_class().from_json(value, conn_id)
         return _connection_class()(conn_id, uri=value.strip())
 
-    def get_connection(self, conn_id: str) -> Any:
+    def get_connection(self, conn_id: str, team_name: str | None = None) -> Any:
         value = self.get_conn_value(conn_id=conn_id)
         return self.deserialize_connection(conn_id, value) if value else None
 
-    def get_variable(self, key: str) -> str | None:
+    def get_variable(self, key: str, team_name: str | None = None) -> str | None:
         return None
 
     def get_config(self, key: str) -> str | None:
@@ -52,19 +54,19 @@ class BaseSecretsBackend:
 
 
 class EnvironmentVariablesBackend(BaseSecretsBackend):
-    def get_conn_value(self, conn_id: str) -> str | None:
+    def get_conn_value(self, conn_id: str, team_name: str | None = None) -> str | None:
         return os.environ.get(f"AIRFLOW_CONN_{conn_id.upper()}")
 
-    def get_variable(self, key: str) -> str | None:
+    def get_variable(self, key: str, team_name: str | None = None) -> str | None:
         return os.environ.get(f"AIRFLOW_VAR_{key.upper()}")
 
 
 class MetastoreBackend(BaseSecretsBackend):
-    def get_connection(self, conn_id: str) -> Any:
+    def get_connection(self, conn_id: str, team_name: str | None = None) -> Any:
         record = ask(GetConnection(conn_id))
         return record and _connection_class()(**msgspec.structs.asdict(record))
 
-    def get_variable(self, key: str) -> str | None:
+    def get_variable(self, key: str, team_name: str | None = None) -> str | None:
         return ask(GetVariable(key))
 
 
@@ -81,4 +83,18 @@ def secrets_backends() -> list[BaseSecretsBackend]:
         raise AirflowConfigException(
             f"[secrets] backend and backend_kwargs must be a class and JSON: {error}"
         ) from error
+    mask_secret(arguments)
     return [backend_class(**arguments), *built_in]
+
+
+def look_up(method: str, **name: str) -> Any:
+    """Return the first answer. As in Airflow, a backend of yours that fails is passed over."""
+    for backend in secrets_backends():
+        try:
+            if (found := getattr(backend, method)(**name)) is not None:
+                return found
+        except Exception:
+            if type(backend) in (EnvironmentVariablesBackend, MetastoreBackend):
+                raise
+            task_log.exception("The secrets backend %s failed", type(backend).__name__)
+    return None

@@ -9,7 +9,7 @@ from airflow_lite.sdk.backend import ask
 from airflow_lite.sdk.enums import NOTSET
 from airflow_lite.sdk.exceptions import VariableNotFound
 from airflow_lite.sdk.masking import mask_secret
-from airflow_lite.sdk.secrets import secrets_backends
+from airflow_lite.sdk.secrets import look_up
 from airflow_lite.sdk.stored import Stored
 
 
@@ -38,11 +38,10 @@ class Variable(metaclass=Stored):
 
     @staticmethod
     def get_variable_from_secrets(key: str) -> str | None:
-        for backend in secrets_backends():
-            if (text := backend.get_variable(key=key)) is not None:
-                _mask(key, text)
-                return text
-        return None
+        text: str | None = look_up("get_variable", key=key)
+        if text is not None:
+            _mask(key, text)
+        return text
 
     @staticmethod
     def set(

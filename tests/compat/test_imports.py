@@ -27,7 +27,7 @@ def write(path, text=""):
 def test_every_name_in_the_tables_exists():
     for path in finder.INDEX.paths():
         for name, target in finder.INDEX.contents(path).names.items():
-            if not target.module.startswith(("airflow.providers", "airflow_lite.compat.sql_")):
+            if not target.module.startswith(("airflow.providers", "airflow_lite.compat.adapters")):
                 getattr(import_module(path), name)
 
 

@@ -12,6 +12,7 @@ from airflow_lite.operators.empty import EmptyOperator
 from airflow_lite.operators.external_states import Awaited
 from airflow_lite.operators.links import ExternalDagLink
 from airflow_lite.operators.moments import logical_moment
+from airflow_lite.operators.sensors import external_errors as errors
 from airflow_lite.operators.sensors.base import BaseSensorOperator, is_deferrable
 from airflow_lite.operators.triggers.external_task import WorkflowTrigger
 from airflow_lite.sdk.backend import ask
@@ -78,7 +79,7 @@ class ExternalTaskSensor(BaseSensorOperator):
     def _check_states(self) -> None:
         given = self.allowed_states + self.skipped_states + self.failed_states
         if len(set(given)) < len(given):
-            raise AirflowException(
+            raise errors.DuplicateStateError(
                 f"Sensor {self.task_id!r} has the same state more than once in allowed_states, "
                 "skipped_states and failed_states."
             )
@@ -130,10 +131,18 @@ class ExternalTaskSensor(BaseSensorOperator):
 
     def _accept(self, verdict: str | None) -> bool:
         if verdict == "failed":
-            self._give_up(AirflowException(f"The external {self._subject} failed."))
+            self._give_up(self._failure(f"The external {self._subject} failed."))
         if verdict == "skipped":
             raise AirflowSkipException(f"The external {self._subject} reached a skipped state.")
         return verdict == "success"
+
+    @property
+    def _failure(self) -> type[AirflowException]:
+        if self.external_task_ids:
+            return errors.ExternalTaskFailedError
+        if self.external_task_group_id:
+            return errors.ExternalTaskGroupFailedError
+        return errors.ExternalDagFailedError
 
     @property
     def _subject(self) -> str:
@@ -157,16 +166,16 @@ class ExternalTaskSensor(BaseSensorOperator):
         dag_id = self.external_dag_id
         record, spec = ask(GetDag(dag_id)), ask(GetDagSpec(dag_id))
         if record is None or spec is None:
-            raise AirflowException(f"The external DAG {dag_id} does not exist.")
+            raise errors.ExternalDagNotFoundError(f"The external DAG {dag_id} does not exist.")
         if not record.is_active:
-            raise AirflowException(f"The external DAG {dag_id} was deleted.")
+            raise errors.ExternalDagDeletedError(f"The external DAG {dag_id} was deleted.")
         group_ids = [self.external_task_group_id] if self.external_task_group_id else []
         for kind, wanted, known in (
             ("task", self.external_task_ids or (), {task.task_id for task in spec.tasks}),
             ("task group", group_ids, {group.group_id for group in spec.groups}),
         ):
             for name in set(wanted) - known:
-                raise AirflowException(
+                raise errors.NOT_FOUND[kind](
                     f"The external {kind} {name} does not exist in DAG {dag_id}."
                     + suggestion(name, known)
                 )

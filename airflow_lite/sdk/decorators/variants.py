@@ -9,7 +9,7 @@ from airflow_lite.core.errors import suggestion
 from airflow_lite.sdk.decorators.groups import GroupDecorator
 from airflow_lite.sdk.decorators.tasks import TaskDecorator
 from airflow_lite.sdk.exceptions import AirflowException, AirflowSkipException
-from airflow_lite.sdk.providers import ProvidersManager
+from airflow_lite.sdk.providers import ProvidersManager, advice_for
 
 Condition = Callable[[Any], bool | tuple[bool, str | None]]
 
@@ -30,7 +30,8 @@ class TaskDecoratorCollection:
             raise AttributeError(name)
         if variant := _built_in().get(name) or ProvidersManager().task_decorator(name):
             return variant
-        advice = suggestion(name, _built_in()) or " Install the provider package that has it."
+        advice = advice_for(name) or suggestion(name, _built_in())
+        advice = advice or " Install the provider package that has it."
         raise AttributeError(f"There is no @task.{name}.{advice}")
 
     def skip_if(self, condition: Condition, skip_message: str | None = None) -> Any:
