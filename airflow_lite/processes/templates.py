@@ -48,18 +48,23 @@ class Templates:
     def take(self, fileloc: str, *, must_evaluate: bool = False) -> Child:
         if not self._may_fork:
             return Child.in_fresh_interpreter(self._loop)
-        static = None if must_evaluate else self._usable(BecomeTemplate(fileloc=fileloc))
-        return (static or self._with_libraries_of(fileloc) or self._base_template()).take()
+        static = None if must_evaluate else self._warmest(fileloc, is_static=True)
+        return (static or self._warmest(fileloc, is_static=False) or self._base_template()).take()
 
     def learn(self, load: Loaded, *, was_for_a_try: bool) -> None:
+        if (earlier := self._loads.get(load.fileloc)) and earlier.files == load.files:
+            # Only some of a file's tasks may import a provider.
+            load.libraries = tuple(dict.fromkeys((*earlier.libraries, *load.libraries)))
         self._loads[load.fileloc] = load
         libraries = tuple(name for name in load.libraries if name not in self._unfit)
-        if libraries and load.cpu_seconds > _SLOW_LOAD_SECONDS and libraries not in self._unfit:
+        if libraries in self._unfit:
+            libraries = ()
+        if libraries and load.cpu_seconds > _SLOW_LOAD_SECONDS:
             self._build(BecomeTemplate(libraries=libraries))
         if was_for_a_try and self._dynamic_files.get(load.fileloc) != load.files:
             self._spent[load.fileloc] += load.cpu_seconds  # type: ignore[assignment]
             if self._spent[load.fileloc] > _SLOW_LOAD_SECONDS:
-                self._build(BecomeTemplate(fileloc=load.fileloc))
+                self._build(BecomeTemplate(libraries=libraries, fileloc=load.fileloc))
 
     def files_of(self, fileloc: str) -> dict[str, str]:
         """Return the signatures of the file and its local modules when it was last loaded."""
@@ -87,31 +92,42 @@ class Templates:
             return None
         return template if template and template.is_ready else None
 
-    def _with_libraries_of(self, fileloc: str) -> Template | None:
-        # After an edit, the file may prepare its environment before it imports them.
+    def _warmest(self, fileloc: str, *, is_static: bool) -> Template | None:
         load = self._loads.get(fileloc)
-        if not (load and load.libraries and is_unchanged(load.files)):
+        wanted, held = set(load.libraries if load else ()), fileloc if is_static else None
+        # After an edit, the file may prepare its environment before it imports its libraries.
+        if not (is_static or (load and wanted and is_unchanged(load.files))):
             return None
-        wanted = set(load.libraries)
-        fitting = [o for o in self._special if o.libraries and wanted.issuperset(o.libraries)]
+        fitting = [o for o in self._special if o.fileloc == held and wanted.issuperset(o.libraries)]
         fitting.sort(key=lambda order: -len(order.libraries))
         return next(filter(None, map(self._usable, fitting)), None)
 
     def _build(self, order: BecomeTemplate) -> None:
         alike = sum(bool(other.fileloc) == bool(order.fileloc) for other in self._special)
-        if self._may_fork and order not in self._special and alike < _MOST_OF_A_KIND:
+        if self._may_fork and alike < _MOST_OF_A_KIND and not self._is_provided_for(order):
             process = self._base_template().take()
             self._special[order] = Template(
                 self._loop, process, order, lambda unfit: self._on_unfit(order, unfit)
             )
 
+    def _is_provided_for(self, order: BecomeTemplate) -> bool:
+        """While a file's libraries are still being learnt, one template at a time is enough."""
+        return order in self._special or any(
+            not template.is_ready
+            and other.fileloc == order.fileloc
+            and order.libraries[: len(other.libraries)] == other.libraries
+            for other, template in self._special.items()
+        )
+
     def _on_unfit(self, order: BecomeTemplate, unfit: Unfit) -> None:
         log.debug("No template for %s: %s", order.fileloc or order.libraries, unfit.cause)
         self._special.pop(order, None)
-        if order.fileloc:
+        if unfit.cause in order.libraries:
+            self._unfit.add(unfit.cause)
+        elif order.fileloc:
             self._dynamic_files[order.fileloc] = self.files_of(order.fileloc)
         else:
-            self._unfit.add(unfit.cause if unfit.cause in order.libraries else order.libraries)
+            self._unfit.add(order.libraries)
 
     def _tidy(self) -> None:
         now = time.monotonic()

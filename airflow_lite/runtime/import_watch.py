@@ -1,11 +1,19 @@
-"""Notes which libraries a DAG file imports that a template could import for it."""
+"""Notes which libraries a template could import for a DAG file.
+
+Those are the ones that the file imports, and the providers that are imported on its behalf: by an
+old import path, or while a task runs and looks up the hook of a Connection.
+"""
 
 import os
 import sys
 from types import FrameType
 
+from airflow_lite.config.installed_providers import MODULE_PREFIX
 from airflow_lite.core.launch import TOKEN_VARIABLE
 from airflow_lite.runtime.origins import is_local
+from airflow_lite.sdk.context import ENV_VAR_FORMAT_PREFIX
+
+_IMPORT_SYSTEM = ("importlib", "_frozen_importlib")
 
 
 class ImportWatch:
@@ -13,25 +21,29 @@ class ImportWatch:
 
     def __init__(self) -> None:
         self.preloaded: tuple[str, ...] = ()
-        self._asked: list[str] = []
+        self.only_providers = False
+        """Set while a task runs. What its own code imports, other tasks may never need."""
+        self.asked: list[str] = []
         self.take_baseline()
 
     def take_baseline(self) -> None:
         self._environment, self._path = _environment(), list(sys.path)
 
     def __enter__(self) -> None:
-        self._asked.clear()
+        self.asked.clear()
         sys.meta_path.insert(0, self)
 
     def __exit__(self, *_: object) -> None:
         sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not self]
 
     def find_spec(self, name: str, path: object, target: object = None) -> None:
-        if _is_imported_by_user(sys._getframe(1)) and self._is_untouched():
-            self._asked.append(name)
+        importer = _importer(sys._getframe(1))
+        is_users = not self.only_providers and is_local(importer.f_code.co_filename)
+        if (is_users or _is_for_a_provider(name, importer)) and self._is_untouched():
+            self.asked.append(name)
 
     def libraries(self) -> tuple[str, ...]:
-        return (*self.preloaded, *filter(_is_library, self._asked))
+        return (*self.preloaded, *filter(_is_library, self.asked))
 
     def _is_untouched(self) -> bool:
         # A library may read the environment as it loads, and an earlier path may shadow it.
@@ -39,13 +51,20 @@ class ImportWatch:
 
 
 def _environment() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if name != TOKEN_VARIABLE}
+    ours = (TOKEN_VARIABLE, ENV_VAR_FORMAT_PREFIX)
+    return {name: value for name, value in os.environ.items() if not name.startswith(ours)}
 
 
-def _is_imported_by_user(frame: FrameType) -> bool:
-    while frame.f_back and frame.f_code.co_filename.startswith("<frozen importlib"):
+def _importer(frame: FrameType) -> FrameType:
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith(_IMPORT_SYSTEM):
         frame = frame.f_back
-    return is_local(frame.f_code.co_filename)
+    return frame
+
+
+def _is_for_a_provider(name: str, importer: FrameType) -> bool:
+    if importer.f_globals.get("__name__", "").startswith(MODULE_PREFIX):
+        return importer.f_code.co_name != "<module>"  # The rest comes with the provider's module.
+    return name.startswith(MODULE_PREFIX)
 
 
 def _is_library(name: str) -> bool:

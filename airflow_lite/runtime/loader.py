@@ -46,6 +46,16 @@ class Loader:
             seconds = time.process_time() - began
             self.cost = [Loaded(fileloc, self.sources.read, self.imports.libraries(), seconds)]
 
+    @contextmanager
+    def noting_providers(self, fileloc: str) -> Iterator[list[Loaded]]:
+        """Afterwards, the list tells of any provider that the block had to import."""
+        news: list[Loaded] = []
+        began, self.imports.only_providers = time.process_time(), True
+        with self.imports:
+            yield news
+        if (libraries := self.imports.libraries()) != self.imports.preloaded:
+            news.append(Loaded(fileloc, self.sources.read, libraries, time.process_time() - began))
+
     def load_dag(self, fileloc: str, dag_id: str, task_id: str | None = None) -> DAG:
         dags = self.static_dags
         if dags is None:

@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 from typing import Any, NoReturn
 
+from airflow_lite.config.installed_providers import MODULE_PREFIX, installed
 from airflow_lite.runtime.loader import Loader
 from airflow_lite.sdk.backend import use_backend
 
@@ -21,14 +22,17 @@ def first_unfit(libraries: tuple[str, ...], loader: Loader) -> str | None:
 
     use_backend(refuse)
     descriptors, threads = _descriptors(), _threads()
+    own_files = len(loader.sources.read)
     for name in libraries:
         try:
             importlib.import_module(name)
         except BaseException:
             return name
-        is_fresh_each_time = questions or loader.sources.read
+        is_fresh_each_time = questions or len(loader.sources.read) > own_files
         if is_fresh_each_time or _descriptors() != descriptors or _keeps_threads(threads):
             return name
+    if any(name.startswith(MODULE_PREFIX) for name in libraries):
+        installed()  # Or each task would list them again to find a hook.
     return None
 
 

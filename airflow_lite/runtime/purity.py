@@ -94,7 +94,7 @@ class _Tracer:
             return
         if event == "import":
             if arguments[1] and not _is_known(arguments[1]):
-                self._refuse(arguments[0])
+                self._refuse(f"the import of {arguments[0]}")
         elif not self._is_trusted and not _HARMLESS_EVENTS.fullmatch(event):
             self._refuse(event)
 

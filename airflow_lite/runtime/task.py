@@ -31,9 +31,12 @@ def run_task(launch: Launch, link: Link, loader: Loader, journal: int) -> None:
         reason = printable(masker().text(f"The DAG file could not be loaded: {error!r}"))
         _report(Outcome.failure(instance, reason, utcnow()), link, journal)
         return
-    outcome = attempt.run(lambda started: link.tell(*loader.cost, started))
+    with loader.noting_providers(launch.fileloc) as imported:
+        outcome = attempt.run(lambda started: link.tell(*loader.cost, started))
     if not link.is_own_process:
         return
+    if imported:
+        link.tell(*imported)
     _report(outcome, link, journal)
     if outcome.has_follow_up and (recorded := link.wait_until_recorded()):
         attempt.follow_up(recorded.state)

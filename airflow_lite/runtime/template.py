@@ -64,11 +64,11 @@ def _prepare(channel: Channel, order: BecomeTemplate, loader: Loader) -> None:
                 execution.precompile(dag)
         except BaseException as error:
             give_up(repr(error))
-    elif order.libraries:
+    if order.libraries:  # After the file, whose evaluation must not find them loaded.
         if library := first_unfit(order.libraries, loader):
             give_up(library)
         loader.imports.preloaded = order.libraries
-    else:
+    elif not order.fileloc:
         for name in _COMMON_IMPORTS:
             importlib.import_module(name)
         execution.warm_up()

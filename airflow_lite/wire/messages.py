@@ -24,7 +24,7 @@ class Parse(Message):
 
 
 class BecomeTemplate(Value, frozen=True, tag=True):
-    """Import libraries, or evaluate a static file, and then fork on request."""
+    """Evaluate a static file, import libraries, or both, and then fork on request."""
 
     libraries: tuple[str, ...] = ()
     fileloc: str | None = None
