@@ -47,11 +47,11 @@ def hold(name):
 class Deployment:
     """In its DAG files, `note` leaves a line for `notes`, and `hold` waits for `release`."""
 
-    def __init__(self, home, url=None):
-        self.home = home
+    def __init__(self, home, url=None, airflow=AIRFLOW):
+        self.home, self.airflow = home, airflow
         (home / "dags").mkdir(parents=True)
         self.env = {k: v for k, v in os.environ.items() if not k.startswith("AIRFLOW")} | {
-            "PATH": f"{AIRFLOW.parent}{os.pathsep}{os.environ['PATH']}",
+            "PATH": f"{airflow.parent}{os.pathsep}{os.environ['PATH']}",
             "AIRFLOW_HOME": str(home),
             "AIRFLOW__CORE__DAGS_ARE_PAUSED_AT_CREATION": "False",
             "AIRFLOW__DATABASE__SQL_ALCHEMY_CONN": url or f"sqlite:///{home}/airflow.db",
@@ -78,7 +78,7 @@ class Deployment:
     def cli(self, *arguments, check=True):
         assert self.store
         done = subprocess.run(
-            [AIRFLOW, *arguments], env=self.env, capture_output=True, text=True, timeout=120
+            [self.airflow, *arguments], env=self.env, capture_output=True, text=True, timeout=120
         )
         assert not (check and done.returncode), done.stdout + done.stderr
         return done
@@ -88,7 +88,7 @@ class Deployment:
         assert self.store
         with (self.home / "services.out").open("ab") as out:
             process = subprocess.Popen(
-                [AIRFLOW, *(arguments or ["scheduler"])],
+                [self.airflow, *(arguments or ["scheduler"])],
                 env=self.env,
                 stdin=subprocess.DEVNULL,
                 stdout=out,

@@ -1,0 +1,1 @@
+"""What the DAG warehouse_daily is made of."""
