@@ -2,6 +2,7 @@
 
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -15,7 +16,7 @@ from airflow_lite.core.records import InstanceRecord
 from airflow_lite.core.states import FINISHED, SUSPENDED, TaskState
 from airflow_lite.store import catalog, instances
 from airflow_lite.store.database import Store
-from airflow_lite.store.instances import TryRecord
+from airflow_lite.worker.log_mirror import local_copy
 
 _POLL_SECONDS = 0.2
 _CHUNK_BYTES = 64 * 1024
@@ -59,34 +60,28 @@ def print_log(store: Store, instance: InstanceRecord, try_number: int | None = N
     chosen = tries.get(try_number or max(tries))
     if chosen is None:
         raise NotFound(f"There is no try {try_number}. The latest is {max(tries)}.")
-    path = _path(store, chosen)
-    if path is None:
+    if not chosen.log_path:
         raise NotFound(f"Try {chosen.try_number} had no process, so it has no log.")
-    if not path.exists():
-        raise NotFound(f"The log {path} is not there. The try ran on {chosen.hostname}.")
-    _copy(path, 0)
+    _copy(local_copy(store, chosen), 0)
 
 
 def _follow(store: Store, instance: InstanceRecord, only_try: int | None) -> None:
     """Retries are followed too, unless one try was asked for."""
     is_under_way = instance.state in _GOES_ON | FINISHED | {TaskState.UP_FOR_RETRY}
     first = only_try or (instance.try_number if is_under_way else instance.try_number + 1)
-    printed: dict[Path, int] = {}
+    printed: dict[int, int] = {}
     while True:
         with store.reading() as db:  # The state is read first, so the last lines are not missed.
             current = instances.by_ids(db, [instance.id])
             tries = [each for each in instances.tries(db, instance.id) if each.try_number >= first]
         for each in tries[:1] if only_try else tries:
-            if (path := _path(store, each)) and path.exists():
-                printed[path] = _copy(path, printed.get(path, 0))
+            with suppress(NotFound):
+                offset = printed.get(each.try_number, 0)
+                printed[each.try_number] = _copy(local_copy(store, each), offset)
         is_try_over = only_try and tries and tries[0].state not in _GOES_ON
         if is_try_over or not current or current[0].state in FINISHED:
             return
         time.sleep(_POLL_SECONDS)
-
-
-def _path(store: Store, of_try: TryRecord) -> Path | None:
-    return store.settings.base_log_folder / of_try.log_path if of_try.log_path else None
 
 
 def _copy(path: Path, offset: int) -> int:

@@ -8,7 +8,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Collection
 from contextlib import suppress
 
 from airflow_lite.store.jobs import Job
@@ -25,17 +25,24 @@ class Lease:
         self._path = settings.run_folder / "leases" / job.lock_path.name
         self._path.parent.mkdir(exist_ok=True)
         self._watchdog: subprocess.Popen[bytes] | None = None
+        self._failed: set[str] = set()
         self.renew([])
 
     @property
     def has_lapsed(self) -> bool:
         return time.monotonic() >= self._deadline
 
-    def renew(self, tokens: Iterable[str]) -> None:
+    def has_failed(self, token: str) -> bool:
+        """Return whether the watchdog has had reason to kill a launch."""
+        return self.has_lapsed or token in self._failed
+
+    def renew(self, tokens: Collection[str]) -> None:
         """Move the deadline as far as the job's latest stored heartbeat allows."""
         deadline = self._job.last_beat + self.seconds
         if deadline == self._deadline:
             return
+        if self.has_lapsed:
+            self._failed = set(tokens)
         with suppress(OSError):  # On a full disk the old deadline stands, which is safe.
             draft = self._path.with_suffix(".draft")
             draft.write_text("".join(f"{line}\n" for line in (deadline, *tokens)))

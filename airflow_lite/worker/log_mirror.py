@@ -19,7 +19,7 @@ from airflow_lite.store import jobs, workers
 from airflow_lite.store.database import Store
 from airflow_lite.store.instances import TryRecord
 from airflow_lite.worker import log_storage
-from airflow_lite.worker.log_server import signed_request
+from airflow_lite.worker.log_server import local_log, signed_request
 
 Fetch = Callable[[str, Path], None]
 
@@ -28,9 +28,10 @@ _KEEP_SECONDS = 3600
 
 def local_copy(store: Store, of_try: TryRecord) -> Path:
     """Return a file with the log as it is now. Raises `NotFound`, saying where it has looked."""
-    assert of_try.log_path
-    own = store.settings.base_log_folder / of_try.log_path
-    if own.exists() and (store.server is None or of_try.hostname == socket.gethostname()):
+    if not of_try.log_path or ".." in of_try.log_path.split("/"):
+        raise NotFound(f"Try {of_try.try_number} has no log.")
+    own = local_log(store.settings, of_try.log_path)
+    if own and (store.server is None or of_try.hostname == socket.gethostname()):
         return own
     problems = []
     for name, fetch in _sources(store, of_try).items():
@@ -40,10 +41,11 @@ def local_copy(store: Store, of_try: TryRecord) -> Path:
             problems.append(f" It is not in {name}.")
         except Exception as error:  # Each file system has exceptions of its own.
             problems.append(f" It cannot be read from {name}: {str(error).rstrip('.')}.")
-    if own.exists():
+    if own:
         return own
     raise NotFound(
-        f"The log {own} is not there. The try ran on {of_try.hostname}.{''.join(problems)}"
+        f"The log {store.settings.base_log_folder / of_try.log_path} is not there. "
+        f"The try ran on {of_try.hostname}.{''.join(problems)}"
     )
 
 

@@ -3,7 +3,6 @@
 import hashlib
 import hmac
 import logging
-import os
 import shutil
 import socket
 import threading
@@ -11,6 +10,7 @@ import time
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
+from pathlib import Path
 from socketserver import ThreadingTCPServer
 from typing import Any
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
@@ -24,6 +24,15 @@ log = logging.getLogger(__name__)
 
 _VALID_SECONDS = 300
 """Also how far the clock of a worker may be ahead of the webserver's."""
+
+
+def local_log(settings: Settings, log_path: str) -> Path | None:
+    """Return a log of this machine if it exists. No path or link leads out of the folder."""
+    with suppress(OSError, RuntimeError, ValueError):
+        path = (settings.base_log_folder / log_path).resolve()
+        if path.is_relative_to(settings.base_log_folder.resolve()) and path.is_file():
+            return path
+    return None
 
 
 def signed_request(settings: Settings, log_path: str, offset: int) -> tuple[str, dict[str, str]]:
@@ -76,9 +85,7 @@ class _Handler(BaseHTTPRequestHandler):
             return self.send_error(HTTPStatus.FORBIDDEN)
         if not offset.isdecimal():
             return self.send_error(HTTPStatus.BAD_REQUEST)
-        folder = os.path.realpath(settings.base_log_folder)
-        path = os.path.realpath(os.path.join(folder, log_path))
-        if not (path.startswith(folder + os.sep) and os.path.isfile(path)):
+        if (path := local_log(settings, log_path)) is None:
             return self.send_error(HTTPStatus.NOT_FOUND)
         with open(path, "rb") as file:
             file.seek(int(offset))

@@ -8,9 +8,11 @@ which Redis would deliver again and RabbitMQ would answer by closing the channel
 import logging
 import math
 import re
+import warnings
 from typing import Any
 
-from celery import bootsteps
+from celery import bootsteps, signals
+from celery.exceptions import CPendingDeprecationWarning
 
 from airflow_lite.executors.celery.app import TASK_NAME, make_app
 from airflow_lite.processes.loop import Loop
@@ -37,6 +39,8 @@ def serve(store: Store, offer: Offer, node_name: str | None = None) -> int:
     def launch(token: object) -> None:
         slots.fill(token)
 
+    signals.setup_logging.connect(lambda **_: None, weak=False)  # So that ours stays as it is.
+    warnings.filterwarnings("ignore", category=CPendingDeprecationWarning)
     app.task(name=TASK_NAME, shared=False)(launch)
     app.steps["consumer"].add(Attach)
     worker = app.Worker(
@@ -62,34 +66,43 @@ class _Slots:
         self._concurrency, self._loop = offer.concurrency, Loop()
         self.supervisor = SupervisorProcess(store, self._loop, None, parses=False, offer=offer)
         self.supervisor.on_message = self._on_load
-        self._sent, self._load = 0, Load()
+        self._load = Load()
+        self._on_their_way: list[str] = []
         self._consumer: Any = None
+        self._timer: Any = None
         self._is_consuming = True
 
     def attach(self, consumer: Any) -> None:
         """Join Celery's event loop, as is needed again after each lost connection."""
         self._consumer, self._is_consuming = consumer, True
         consumer.hub.add_reader(self._loop.fileno(), self._turn)
+        if self._timer:
+            self._timer.cancel()
+        self._timer = consumer.hub.call_repeatedly(1, self._tend)
 
     def fill(self, token: object) -> None:
         if not (isinstance(token, str) and _TOKEN.fullmatch(token)):
             log.error("A message that holds no token is ignored.")
             return
         self.supervisor.submit([token])
-        self._sent += 1
+        self._on_their_way.append(token)
         self._regulate()
 
     def _turn(self) -> None:
         self._loop.turn(0)
-        if self.supervisor.restart_if_dead():
-            self._sent, self._load = 0, Load(busy=self._load.busy)  # It adopts those tasks.
         self._regulate()
 
+    def _tend(self) -> None:
+        if self.supervisor.restart_if_dead():
+            self._load = Load(busy=self._load.busy)  # It adopts those tasks.
+            self.supervisor.submit(self._on_their_way)
+
     def _on_load(self, load: Load) -> None:
+        del self._on_their_way[: load.received - self._load.received]
         self._load = load
 
     def _regulate(self) -> None:
-        has_room = self._load.busy + self._sent - self._load.received < self._concurrency
+        has_room = self._load.busy + len(self._on_their_way) < self._concurrency
         if has_room != self._is_consuming:
             self._is_consuming = has_room
             queues = self._consumer.task_consumer
