@@ -17,6 +17,7 @@ from airflow_lite.operators.links import TriggerDagRunLink
 from airflow_lite.operators.sensors.base import is_deferrable
 from airflow_lite.operators.triggers.external_task import DagStateTrigger
 from airflow_lite.sdk.backend import ask
+from airflow_lite.sdk.enums import NOTSET
 from airflow_lite.sdk.exceptions import (
     AirflowException,
     AirflowSkipException,
@@ -49,10 +50,15 @@ def run_conf(conf: Any) -> dict[str, Any]:
 
 
 def start_run(
-    dag_id: str, run_id: str | None, date: datetime | None, conf: Any, reset: bool = False
+    dag_id: str,
+    run_id: str | None,
+    date: datetime | None,
+    conf: Any,
+    reset: bool = False,
+    note: str | None = None,
 ) -> RunRecord:
     try:
-        return ask(TriggerRun(dag_id, run_id, date, run_conf(conf), reset))
+        return ask(TriggerRun(dag_id, run_id, date, run_conf(conf), reset, note=note))
     except NotFound as error:
         raise DagNotFound(str(error)) from None
     except Conflict as error:
@@ -83,7 +89,7 @@ class TriggerDagRunOperator(BaseOperator):
         *,
         trigger_run_id: str | None = None,
         conf: dict[str, Any] | str | None = None,
-        logical_date: str | datetime | None = None,
+        logical_date: Any = NOTSET,
         reset_dag_run: bool = False,
         wait_for_completion: bool | str = False,
         poke_interval: float = 60,
@@ -91,6 +97,7 @@ class TriggerDagRunOperator(BaseOperator):
         failed_states: Iterable[str] | None = None,
         skip_when_already_exists: bool | str = False,
         fail_when_dag_is_paused: bool = False,
+        note: str | None = None,
         deferrable: bool | None = None,
         execution_date: str | datetime | None = None,
         **kwargs: Any,
@@ -102,7 +109,10 @@ class TriggerDagRunOperator(BaseOperator):
         self.trigger_dag_id = trigger_dag_id
         self.trigger_run_id = trigger_run_id
         self.conf = conf
-        self.logical_date = execution_date if logical_date is None else logical_date
+        self.logical_date = execution_date or (None if logical_date is NOTSET else logical_date)
+        # With Airflow 3's defaults, an explicit None makes a run that has no logical date.
+        self._may_be_undated = logical_date is None
+        self.note = note
         self.reset_dag_run = reset_dag_run
         self.wait_for_completion = wait_for_completion
         self.poke_interval = poke_interval
@@ -141,7 +151,9 @@ class TriggerDagRunOperator(BaseOperator):
         return bool(order)
 
     def _date(self) -> datetime | None:
-        return as_moment(self.logical_date, "logical_date") if self.logical_date else None
+        if self.logical_date:
+            return as_moment(self.logical_date, "logical_date")
+        return None if self._may_be_undated else utcnow()
 
     def _trigger(self) -> RunRecord:
         dag_id = self.trigger_dag_id
@@ -149,7 +161,7 @@ class TriggerDagRunOperator(BaseOperator):
             raise AirflowException(f"DAG {dag_id} is paused, and fail_when_dag_is_paused is set.")
         run_id = str(self.trigger_run_id) if self.trigger_run_id else None
         try:
-            return start_run(dag_id, run_id, self._date(), self.conf, self.reset_dag_run)
+            return start_run(dag_id, run_id, self._date(), self.conf, self.reset_dag_run, self.note)
         except DagRunAlreadyExists as error:
             if _is_true(self.skip_when_already_exists):
                 raise AirflowSkipException(str(error)) from None

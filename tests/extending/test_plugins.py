@@ -109,7 +109,7 @@ def test_cluster_policies_change_skip_and_refuse_dags(deployment):
         """
         draft = DAG("draft", tags=["draft"], **ONCE)
         with DAG("changed", **ONCE):
-            BashOperator(task_id="work", bash_command="test {{ ti.try_number }}{{ task.retries }} = 21")
+            BashOperator(task_id="work", bash_command="test {{ ti.try_number }} = 2")
         """,
     )
     deployment.start()

@@ -51,7 +51,8 @@ class Scripted(BaseTrigger):
 class Waits(BaseOperator):
     def execute(self, context):
         timeout = 0.5 if self.task_id == "time_out" else None
-        self.defer(trigger=Scripted(self.task_id), method_name="resume", kwargs={"n": 1}, timeout=timeout)
+        trigger = Scripted(self.task_id)
+        self.defer(trigger=trigger, method_name="resume", kwargs={"n": 1}, timeout=timeout)
 
     def resume(self, context, event, n):
         note("resumed", [event, n])

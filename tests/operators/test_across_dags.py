@@ -21,7 +21,8 @@ def test_a_run_is_triggered_awaited_and_watched(deployment):
 shared = {"trigger_dag_id": "target", "external_dag_id": "target", "poke_interval": 0.1}
 with DAG("source", default_args=shared | {"logical_date": "{{ ds }}"}, **ONCE):
     first = TriggerDagRunOperator(
-        task_id="deferred", conf={"a": "{{ ds }}"}, wait_for_completion=True, deferrable=True
+        task_id="deferred", note="why", conf={"a": "{{ ds }}"},
+        wait_for_completion=True, deferrable=True,
     )
     first >> TriggerDagRunOperator(task_id="again", skip_when_already_exists=True)
     TriggerDagRunOperator(task_id="typo", trigger_dag_id="targte")
@@ -38,6 +39,7 @@ with DAG("source", default_args=shared | {"logical_date": "{{ ds }}"}, **ONCE):
         **dict.fromkeys(("again", "skipped"), "skipped 1"),
         "typo": "failed 1",
     }
+    assert deployment.query("SELECT note FROM dag_run WHERE dag_id = 'target'") == [("why",)]
     assert deployment.notes("conf") == ["{'a': '2024-01-01'}"] * 2
     assert "Did you mean 'target'?" in deployment.log_of("source", "typo")
 

@@ -135,6 +135,12 @@ def test_a_deferred_file_sensor_resumes_when_the_file_comes(launch, tmp_path):
     assert launch(wait, deferral=fired(deferral)).state == "success"
 
 
+@pytest.mark.parametrize("timeout", [None, 60])
+def test_a_deferred_wait_for_a_moment_has_only_the_timeout_that_it_was_given(launch, timeout):
+    wait = DateTimeSensorAsync(task_id="wait", target_time="2999-01-01", timeout=timeout)
+    assert (launch(wait).resume_at is None) == (timeout is None)
+
+
 def test_a_trigger_can_end_its_task(launch):
     wait = WaitSensor(task_id="wait", time_to_wait=0.005, deferrable=True, end_from_trigger=True)
     assert launch(wait, deferral=fired(launch(wait).deferral)).state == "success"

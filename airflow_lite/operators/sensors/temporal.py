@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime, time, timedelta
 from typing import Any
 
+from airflow_lite.config.settings import current_settings
 from airflow_lite.core.clock import plain_utc, utcnow
 from airflow_lite.operators.moments import WeekDays, logical_moment, now_or_logical, zone_of
 from airflow_lite.operators.sensors.base import BaseSensorOperator, is_deferrable
@@ -46,7 +47,9 @@ class _MomentSensor(BaseSensorOperator):
         arguments = {"moment": self._target(context), "end_from_trigger": self.end_from_trigger}
         trigger = DateTimeTrigger(**arguments | (self.trigger_kwargs or {}))  # type: ignore[arg-type]
         if trigger.moment > utcnow():
-            self.defer(trigger=trigger, method_name="execute_complete")
+            # The default timeout does not cut short a wait for a moment that is weeks away.
+            timeout = None if self.timeout == current_settings().sensor_timeout else self.timeout
+            self.defer(trigger=trigger, method_name="execute_complete", timeout=timeout)
         return None
 
     def execute_complete(self, context: Any, event: Any = None) -> None:
