@@ -12,6 +12,7 @@ _CHUNK = 1024 * 1024
 _ERROR_REACH = 8 * _CHUNK
 _EXCERPT = 400
 _TRACEBACK = b"Traceback (most recent call last)"
+_UNINDENTED = re.compile(rb"\n\S")
 _ESCAPE_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _LEVEL = re.compile(r"\b(ERROR|CRITICAL|WARNING)\b|^Traceback \(most")
 _PREFIX = re.compile(r"\[\d{4}-[^\]]{8,40}\] (\{[^}]{1,80}\} )?")
@@ -59,12 +60,18 @@ def around(path: Path, offset: int) -> Window:
 
 
 def last_error(path: Path, size: int) -> int | None:
-    """Return where the last traceback begins or, failing that, the last line about an error."""
-    for marker in (_TRACEBACK, b"ERROR"):
-        for end in range(size, max(0, size - _ERROR_REACH), -_CHUNK):
-            start = max(0, end - _CHUNK)
-            if (found := _read(path, start, end - start + len(marker)).rfind(marker)) >= 0:
-                return start + found
+    """Return where the last traceback names its exception or, failing that, the last ERROR."""
+    if (start := _last(path, size, _TRACEBACK)) is None:
+        return _last(path, size, b"ERROR")
+    exception = _UNINDENTED.search(_read(path, start, _CHUNK))
+    return start + (exception.start() + 1 if exception else 0)
+
+
+def _last(path: Path, size: int, marker: bytes) -> int | None:
+    for end in range(size, max(0, size - _ERROR_REACH), -_CHUNK):
+        start = max(0, end - _CHUNK)
+        if (found := _read(path, start, end - start + len(marker)).rfind(marker)) >= 0:
+            return start + found
     return None
 
 

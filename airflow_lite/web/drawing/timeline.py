@@ -52,7 +52,8 @@ def lanes_of(instances: Iterable[Row], ended_tries: Iterable[Row], now: datetime
     for each in ended_tries:
         tries[each.task_instance_id].append(each)
     lanes = [Lane(row, [*_spans(row, tries[row.id], now)]) for row in instances]
-    return sorted((lane for lane in lanes if lane.spans), key=lambda lane: lane.spans[0].start)
+    begun = [lane for lane in lanes if lane.spans]
+    return sorted(begun, key=lambda lane: (lane.spans[0].start, lane.spans[0].end))
 
 
 def _spans(instance: Row, ended: list[Row], now: datetime) -> Iterator[Span]:

@@ -20,6 +20,7 @@ from airflow_lite.web.pages.dag.subject import Subject
 
 blueprint = Blueprint("trends", __name__)
 _MOST_BARS = 1500
+_USUAL_MOST_TRIES = 3
 Measure = Callable[[RunRecord, Sequence[Row]], float | None]
 """Is given the rows of a task or a group in one run."""
 
@@ -110,6 +111,7 @@ def _page(dag_id: str, measure: Measure, title: str, about: str, show: Callable[
         listing=listing,
         opened=opened,
         all_series=[series(item) for item in (*whole_run, *listing.rows)],
+        least_top=_USUAL_MOST_TRIES if measure is _tries else 0,
         title=title,
         about=about,
         show=show,

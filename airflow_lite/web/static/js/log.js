@@ -22,5 +22,5 @@ document.addEventListener("page:changed", () => {
   known = log;
   if (log?.dataset.log === "end" && (isNew || wasAtEnd)) log.scrollTop = log.scrollHeight;
   const line = isNew && log?.querySelector(".focus");
-  if (line) log.scrollTop = line.offsetTop - log.offsetTop - log.clientHeight / 4;
+  if (line) log.scrollTop = line.offsetTop - log.offsetTop - log.clientHeight * 0.6;
 });
