@@ -13,7 +13,7 @@ from airflow_lite.sdk.connection import Connection
 from airflow_lite.sdk.exceptions import AirflowException
 
 PARTS = tuple(name for name in ConnectionRecord.__struct_fields__ if name != "conn_id")
-_URI = re.compile(r"[A-Za-z][\w+.-]*://.*", re.DOTALL)
+_URI = re.compile(r"[A-Za-z][\w+.-]*://[^#]*")  # What follows a # would be dropped silently.
 _DERIVED = ("id", "conn_id", "is_encrypted", "is_extra_encrypted", "get_uri")
 """Fields that `connections get` prints, and that say nothing new."""
 _LARGEST_PORT = 65535
@@ -72,7 +72,7 @@ def _parts(what: str, fields: dict[Any, Any]) -> dict[str, Any]:
 def _from_uri(conn_id: str, uri: str) -> ConnectionRecord:
     advice = "Write it as type://login:password@host:port/schema, with symbols percent-encoded."
     try:
-        if _URI.fullmatch(uri):
+        if _URI.fullmatch(uri := re.sub(r"\s+#\s.*", "", uri)):  # A comment in an env file.
             return as_record(Connection(conn_id, uri=uri))
     except AirflowException as error:
         raise UserError(str(error)) from None

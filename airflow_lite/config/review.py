@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from airflow_lite.config.inert import KEYS_BY_SECTION, OTHER_SECTIONS
@@ -114,6 +115,9 @@ def _judge_value(settings: Settings, option: Option[Any], given: Given) -> Findi
         value = getattr(settings, option.name)
     except UserError as error:
         return Finding(given, "invalid", str(error))
+    if isinstance(value, Path) and re.search(r"""^["']|\s[#;]\s""", given.text):
+        problem = f"The setting {option} = {given.text} can have neither quotes nor a comment."
+        return Finding(given, "invalid", problem)
     if option is Settings.executor and "." not in value and value not in _EXECUTORS:
         problem = f"The setting {option} = {value} names no executor."
         return Finding(given, "invalid", problem + suggestion(value, _EXECUTORS))

@@ -87,7 +87,8 @@ def test_connections_survive_an_export_in_every_form(airflow):
         ({"host": "h"}, "needs a conn_type"),
         ({"uri": "a://b", "host": "h"}, "not both"),
         ("made-up@host", "type://login"),
-        ("postgres://me:made-up#1@host", "Percent-encode"),
+        ("postgres://me:made-up/1@host", "Percent-encode"),
+        ("postgres://me:12#made-up@host", "percent-encoded"),
         (["made-up"], "must be a URI"),
     ],
 )

@@ -28,6 +28,7 @@ def settings_of(tmp_path):
         ("[core]\nparallelism = many", "[core] parallelism = many is not valid"),
         ("[core]\ndagbag_import_timeout = nan", "use a number of seconds"),
         ("[core]\ndefault_timezone = Asia/Shangai", "Did you mean 'Asia/Shanghai'?"),
+        ("[core]\ndags_folder = /srv/dags  # shared", "neither quotes nor a comment"),
         ("[core]\nexecutor = LocalExecuter", "Did you mean 'LocalExecutor'?"),
         ("[core]\ncheck_slas = False", "[core] check_slas is not supported"),
         ("[database]\nsql_alchemy_conn_secret = x", "Set sql_alchemy_conn or sql_alchemy_conn_cmd"),
