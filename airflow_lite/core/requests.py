@@ -78,6 +78,13 @@ class PullXComs(Request[list[XComRecord]]):
     limit: int | None = None
 
 
+class PullItem(Request[str | None]):
+    """One item of the list that an unmapped task returned, as JSON text. None if there is none."""
+
+    instance: InstanceKey
+    index: int
+
+
 class DeleteXComs(Request[None]):
     instance: InstanceKey
     key: str | None = None
@@ -126,6 +133,27 @@ class FindDatasetEvents(Request[list[DatasetEventRecord]]):
 
     uri: str | None = None
     dag_run_id: int | None = None
+    earliest: datetime | None = None
+    latest: datetime | None = None
+
+
+class GetState(Request[str | None]):
+    owner: InstanceKey | str
+    """A task instance, or the URI of an asset."""
+    key: str
+
+
+class ChangeState(Request[None]):
+    """Without a value it deletes the key, and without a key all of the owner's."""
+
+    owner: InstanceKey | str
+    key: str | None = None
+    value: str | None = None
+    """JSON text."""
+    seconds: float | None = None
+    """How long it is kept. None is for good."""
+    token: str | None = None
+    """The changing launch. A change from a launch that is over is dropped."""
 
 
 class TriggerRun(Request[RunRecord]):

@@ -12,7 +12,16 @@ from airflow_lite.operations.clear import clear
 from airflow_lite.operations.mark import mark, mark_run
 from airflow_lite.operations.selection import Selection, select_instances
 from airflow_lite.operations.trigger import trigger
-from airflow_lite.store import catalog, connections, datasets, instances, runs, variables, xcoms
+from airflow_lite.store import (
+    catalog,
+    connections,
+    datasets,
+    instances,
+    kept_state,
+    runs,
+    variables,
+    xcoms,
+)
 from airflow_lite.store.database import Store
 
 _BY = "task"
@@ -48,6 +57,7 @@ def _reads(kind: type, query: Any) -> None:
 
 _reads(requests.PullXComs, xcoms.pull)
 _reads(requests.DagIdsWithRuns, lambda db, _: runs.dag_ids(db))
+_reads(requests.PullItem, xcoms.pull_item)
 _reads(requests.FindRuns, runs.find)
 _reads(requests.FindInstances, instances.find)
 _reads(requests.FindDatasetEvents, datasets.find_events)
@@ -103,6 +113,21 @@ def _delete_xcoms(request: requests.DeleteXComs, store: Store) -> None:
     with store.writing() as db:
         run = runs.get(db, key.dag_id, key.run_id)
         xcoms.delete_all(db, run.id, key.task_id, key.map_index, request.key)
+
+
+@answer.register
+def _get_state(request: requests.GetState, store: Store) -> str | None:
+    with store.reading() as db:
+        return kept_state.find(db, request, store.clock())
+
+
+@answer.register
+def _change_state(request: requests.ChangeState, store: Store) -> None:
+    with store.planning() as db:  # Two tasks may be making the same key of an asset.
+        if store.server and not store.server.can_hold(request.value or ""):
+            raise UserError(f"The state {request.key!r} is too large: {store.server.size_advice}")
+        if request.token is None or xcoms.is_live(db, request.token):
+            kept_state.change(db, request, store.clock())
 
 
 @answer.register

@@ -39,10 +39,12 @@ class Product(Expansion):
         index = context["ti"].map_index
         chosen, first = {}, next(iter(self.value))
         for name, source in reversed(self.value.items()):
-            items = items_of(source.resolve(context) if isinstance(source, XComArg) else source)
-            # The first argument's length is not needed, and may cost a query.
-            index, position = (0, index) if name == first else divmod(index, len(items))
-            chosen[name] = items[position]
+            if name == first and isinstance(source, XComArg):  # Its length is not needed.
+                chosen[name] = source.item(context, index)
+            else:
+                items = items_of(source.resolve(context) if isinstance(source, XComArg) else source)
+                index, position = divmod(index, len(items))
+                chosen[name] = items[position]
         made = {id(chosen[name]) for name in chosen if isinstance(self.value[name], XComArg)}
         return dict(reversed(chosen.items())), made
 
@@ -57,8 +59,8 @@ class Rows(Expansion):
         super().__init__(rows, _length(rows, "expand_kwargs"))
 
     def arguments(self, context: Any) -> tuple[dict[str, Any], set[int]]:
-        rows = self.value.resolve(context) if isinstance(self.value, XComArg) else self.value
-        given = rows[context["ti"].map_index]
+        rows, index = self.value, context["ti"].map_index
+        given = rows.item(context, index) if isinstance(rows, XComArg) else rows[index]
         row = given.resolve(context) if isinstance(given, XComArg) else given
         if not isinstance(row, Mapping) or not all(isinstance(name, str) for name in row):
             raise ValueError(f"expand_kwargs() needs dicts of arguments by name, not {row!r}.")

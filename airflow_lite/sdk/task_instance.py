@@ -264,6 +264,9 @@ class TaskInstance(RecordView, StateQueries, LoggingMixin, metaclass=Stored):
         missing = [default] if is_airflow_3 else []
         return [value for of_task in values.values() for value in of_task or missing]
 
+    def item_of(self, source: TaskNode, index: int) -> Any:
+        return xcom.pull_item(source.dag_id, self.record.run_id, source.task_id, index)
+
     def output_of(self, source: TaskNode, key: str) -> Any:
         """Return what an `XComArg` stands for in this instance, or `NOTSET`."""
         group = source.get_closest_mapped_task_group()

@@ -11,13 +11,15 @@ import msgspec
 
 from airflow_lite.config.settings import current_settings
 from airflow_lite.core.clock import utcnow
+from airflow_lite.core.limits import LARGEST_XCOM, LONGEST_XCOM_KEY
 from airflow_lite.core.records import InstanceKey, XComRecord
-from airflow_lite.core.requests import DeleteXComs, PullXComs, PushXCom
+from airflow_lite.core.requests import DeleteXComs, PullItem, PullXComs, PushXCom
 from airflow_lite.core.spec import RETURN_KEY
 from airflow_lite.sdk import xcom_codec
 from airflow_lite.sdk.backend import ask
 from airflow_lite.sdk.callables import determine_kwargs
 from airflow_lite.sdk.dag_run import run_id_at
+from airflow_lite.sdk.enums import NOTSET
 from airflow_lite.sdk.module_loading import import_string
 from airflow_lite.sdk.stored import Stored
 from airflow_lite.sdk.task_options import as_list
@@ -139,7 +141,13 @@ def stored_form(value: Any, instance: InstanceKey, key: str) -> str:
         value = backend.serialize_value(
             value, **determine_kwargs(backend.serialize_value, (), place)
         )
-    return xcom_codec.encode(value)
+    text = xcom_codec.encode(value)
+    if len(key) > LONGEST_XCOM_KEY or len(text) > LARGEST_XCOM:
+        raise ValueError(
+            f"The XCom {key[:40]!r} is too large: a key may have {LONGEST_XCOM_KEY} characters, "
+            f"and a value {LARGEST_XCOM:,} as JSON. Store the data elsewhere and pass its path."
+        )
+    return text
 
 
 def value_of(dag_id: str, record: XComRecord) -> Any:
@@ -163,6 +171,12 @@ def pull(request: PullXComs) -> list[XComRecord]:
     }
     stored = [r for r in ask(request) if (r.run_id, r.task_id, r.map_index, r.key) not in own]
     return [XComRecord(*place, text, utcnow()) for place, text in own.items()] + stored
+
+
+def pull_item(dag_id: str, run_id: str, task_id: str, index: int) -> Any:
+    """Return one item of a returned list without reading the rest, or `NOTSET` if it cannot be."""
+    text = None if _custom_backend() else ask(PullItem(InstanceKey(dag_id, run_id, task_id), index))
+    return NOTSET if text is None else xcom_codec.decode(text)
 
 
 class LazyXComSequence(LazyItems):

@@ -37,6 +37,9 @@ class XComArg(Resolvable, Linkable):
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
         return object.__new__(PlainXComArg if cls is XComArg else cls)
 
+    def item(self, context: Any, index: int) -> Any:
+        return items_of(self.resolve(context))[index]
+
     @staticmethod
     def iter_xcom_references(arg: Any) -> Iterator[tuple[TaskNode, str]]:
         pending, seen = [arg], set()
@@ -127,6 +130,11 @@ class PlainXComArg(XComArg):
                 f"its XCom {self.key!r}. Add a task that returns that value."
             )
         return Length("output", task_id=self.operator.task_id)
+
+    def item(self, context: Any, index: int) -> Any:
+        is_one_list = self.key == RETURN_KEY and not self.operator.get_needs_expansion()
+        value = context["ti"].item_of(self.operator, index) if is_one_list else NOTSET
+        return super().item(context, index) if value is NOTSET else value
 
     def resolve(self, context: Any) -> Any:
         value = context["ti"].output_of(self.operator, self.key)

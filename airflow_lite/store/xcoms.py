@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from datetime import datetime
 
+import msgspec
 from sqlalchemy import bindparam, delete, insert, select
 
 from airflow_lite.core.records import InstanceKey, XComRecord
-from airflow_lite.core.requests import PullXComs
+from airflow_lite.core.requests import PullItem, PullXComs
+from airflow_lite.core.spec import RETURN_KEY
 from airflow_lite.store.columns import columns_of
 from airflow_lite.store.database import Db
 from airflow_lite.store.tables import dag_run, task_instance, xcom
@@ -25,6 +27,16 @@ _PULL = (
     .order_by(dag_run.c.sort_date.desc(), xcom.c.task_id, xcom.c.map_index, xcom.c.key)
 )
 _IS_LIVE = select(task_instance.c.id).where(task_instance.c.token == bindparam("launch"))
+_RESULT = (
+    select(xcom.c.value)
+    .join_from(dag_run, xcom)
+    .where(dag_run.c.dag_id == bindparam("dag"), dag_run.c.run_id == bindparam("name"))
+    .where(xcom.c.task_id == bindparam("task"), xcom.c.map_index == -1, xcom.c.key == RETURN_KEY)
+)
+_RESULT_TIME = _RESULT.with_only_columns(xcom.c.timestamp)
+_MOST_SPLIT_RESULTS = 4
+_split = msgspec.json.Decoder(list[msgspec.Raw]).decode
+_split_results: dict[tuple[object, ...], list[msgspec.Raw]] = {}
 
 
 def put(
@@ -62,6 +74,20 @@ def pull(db: Db, wanted: PullXComs) -> list[XComRecord]:
             query = query.where(column.in_(values))
     query = query.offset(wanted.offset or None).limit(wanted.limit)
     return [XComRecord(*row) for row in db.execute(query, {"dag": wanted.dag_id})]
+
+
+def pull_item(db: Db, wanted: PullItem) -> str | None:
+    """Each instance of a mapped task asks for its own, so the list is read and split only once."""
+    owner = wanted.instance
+    place = {"dag": owner.dag_id, "name": owner.run_id, "task": owner.task_id}
+    version = (*place.values(), db.scalar(_RESULT_TIME, place))
+    if version not in _split_results:
+        if len(_split_results) >= _MOST_SPLIT_RESULTS:
+            del _split_results[next(iter(_split_results))]
+        text = db.scalar(_RESULT, place) or ""
+        _split_results[version] = _split(text) if text.startswith("[") else []
+    items = _split_results[version]
+    return bytes(items[wanted.index]).decode() if wanted.index < len(items) else None
 
 
 def delete_all(db: Db, dag_run_id: int, task_id: str, index: int, key: str | None = None) -> None:

@@ -135,11 +135,11 @@ def test_a_result_that_the_database_refuses_fails_only_its_task(tmp_path, postgr
             "odd",
             """
             with DAG("odd", **ONCE):
-                task(lambda: {"k" * 600: 1}, task_id="a", multiple_outputs=True)()
+                task(lambda: {"nul\\0": 1}, task_id="a", multiple_outputs=True)()
                 task(lambda: 1, task_id="b")()
         """,
         )
         deployment.start()
         deployment.wait_for_runs("odd")
         assert deployment.task_states("odd") == {"a": "failed 1", "b": "success 1"}
-        assert "512" in deployment.log_of("odd", "a")
+        assert "could not be stored" in deployment.log_of("odd", "a")
