@@ -26,6 +26,7 @@ class InProcessExecutor(BaseExecutor):
 
     def start(self) -> None:
         self._job = jobs.Job.begin(self._store, jobs.SUPERVISOR)
+        self._job.beat_in_background()
 
     def submit(self, tickets: list[Ticket]) -> None:
         for ticket in tickets:

@@ -133,6 +133,8 @@ class _OwnScheduler:
         executor = executor or make_executor(store.settings)
         self._store, self._loop = store, Loop()
         self._job = jobs.Job.begin(store, jobs.BACKFILL)
+        if executor.run_callback:
+            self._job.beat_in_background()
         board = Board(self._job.id, only_forced)
         self._scheduler = Scheduler(store, self._loop, self._job, executor, board)
         self._patience = 0.0

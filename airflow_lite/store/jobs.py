@@ -7,7 +7,9 @@ tasks. Until then `job.machine` keeps what it leaves behind for that machine's s
 
 import os
 import socket
+import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
@@ -17,7 +19,7 @@ from sqlalchemy import insert, select, update
 
 from airflow_lite.core.states import RunState
 from airflow_lite.store import locks, runs
-from airflow_lite.store.database import Db, Row, Store
+from airflow_lite.store.database import Db, Row, Store, Unavailable
 from airflow_lite.store.tables import job, leader
 
 SCHEDULER, SUPERVISOR, BACKFILL = "SchedulerJob", "SupervisorJob", "BackfillJob"
@@ -43,6 +45,7 @@ class Job:
     lock: int
     last_beat: float
     """By the monotonic clock, just before the latest heartbeat that was stored."""
+    _pulse: tuple[threading.Thread, threading.Event] | None = None
 
     @classmethod
     def begin(cls, store: Store, job_type: str) -> Self:
@@ -67,6 +70,19 @@ class Job:
                 db.execute(update(job).where(job.c.id == self.id).values(values))
             self.last_beat = now
 
+    def beat_in_background(self) -> None:
+        """For a process that runs user code itself, which other machines must not count dead."""
+        has_ended = threading.Event()
+
+        def pulse() -> None:
+            while not has_ended.wait(HEARTBEAT.total_seconds()):
+                with suppress(*Unavailable):
+                    self.beat()
+
+        if self.store.server:
+            self._pulse = (threading.Thread(target=pulse, daemon=True), has_ended)
+            self._pulse[0].start()
+
     def try_to_lead(self) -> bool:
         store = self.store
         with store.reading() as db:  # Not under the planning lock, which a frozen leader may hold.
@@ -81,6 +97,10 @@ class Job:
             return True
 
     def end(self) -> None:
+        if self._pulse:
+            thread, has_ended = self._pulse
+            has_ended.set()
+            thread.join()
         try:
             with self.store.intervening() as db:
                 _close(self.store, db, job.c.id == self.id, RunState.SUCCESS, machine=None)

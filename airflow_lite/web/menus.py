@@ -8,8 +8,10 @@ from airflow_lite.web.auth.guard import access
 _ENTRIES = (
     ("Browse", "DAG runs", "browse.runs", None),
     ("Browse", "Task instances", "browse.instances", None),
+    ("Browse", "Required actions", "answer.waiting", None),
     ("Browse", "SLA misses", "browse.sla_misses", None),
     ("Browse", "DAG dependencies", "datasets.dependencies", None),
+    ("Browse", "Workers", "workers.show", can.POOLS),
     ("Browse", "Audit log", "browse.audit_log", can.AUDIT_LOG),
     ("Admin", "Connections", "connections.show", can.CONNECTIONS),
     ("Admin", "Variables", "variables.show", can.VARIABLES),

@@ -108,3 +108,15 @@ def test_a_successor_on_the_same_machine_keeps_the_task_beyond_the_old_lease(on_
     machine.release("held")
     assert center.wait_for_runs("held") == ["success"]
     assert center.task_states("held")["held"] == "success 1"
+
+
+def test_dags_test_keeps_its_jobs_alive_while_a_task_runs_in_its_process(machines):
+    machines.add_dag("held", HELD)
+    machine = machines.add()
+    command = machine.start("dags", "test", "held")
+    machine.wait_for_notes("held")
+    oldest_beat = "SELECT min(latest_heartbeat) FROM job WHERE state = 'running'"
+    [(then,)] = machine.query("SELECT max(latest_heartbeat) FROM job")
+    wait_for(lambda: machine.query(oldest_beat)[0][0] > then, "every job to beat again")
+    machine.release("held")
+    assert command.wait(60) == 0

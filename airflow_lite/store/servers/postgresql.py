@@ -53,13 +53,14 @@ class PostgreSQL(Server):
 
     def relay(self, role: str, machine: str, ring: Callable[[], None]) -> Callable[[], None]:
         stop_signal, stopper = socket.socketpair()
+        stop = stop_signal.fileno()
 
         def listen() -> None:
             positional, named = self.engine.dialect.create_connect_args(self.engine.url)
             with psycopg.connect(*positional, **(_KEEPALIVES | dict(named)), autocommit=True) as db:
                 db.execute(f"LISTEN {_channel(role)}; LISTEN {_channel('')}".encode())
                 ring()  # For what was announced while no one listened.
-                while stop_signal not in select.select([db.fileno(), stop_signal], [], [])[0]:
+                while stop not in select.select([db.fileno(), stop], [], [])[0]:
                     if {notice.payload for notice in db.notifies(timeout=0)} - {machine}:
                         ring()
 
