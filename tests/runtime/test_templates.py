@@ -1,5 +1,6 @@
 """Promise 7: each try sees its file as if evaluated just then, whichever template it comes from."""
 
+import sysconfig
 from contextlib import closing
 
 import pytest
@@ -11,12 +12,38 @@ from airflow_lite.wire.messages import BecomeTemplate
 from tests.support.deployment import Deployment
 from tests.support.waiting import wait_for
 
+GRPC_ECHO = """
+from concurrent.futures import ThreadPoolExecutor
+
+import grpc
+
+
+def call(message):
+    methods = {"Say": grpc.unary_unary_rpc_method_handler(lambda request, _: request)}
+    server = grpc.server(ThreadPoolExecutor(), [grpc.method_handlers_generic_handler("E", methods)])
+    port = server.add_insecure_port("127.0.0.1:0")
+    server.start()
+    channel = grpc.insecure_channel(f"127.0.0.1:{port}", [("grpc.enable_http_proxy", 0)])
+    return channel.unary_unary("/E/Say")(message, timeout=30)
+"""
+
 
 @pytest.fixture(scope="module")
 def home(tmp_path_factory):
     deployment = Deployment(tmp_path_factory.mktemp("templates"))
     deployment.write("dags/constants.py", "TABLES = ['a', 'b']")
     deployment.write("dags/moment.py", "import time\nNOW = time.time()")
+    # Python takes this for the user's own site-packages, so these count as installed.
+    deployment.env["PYTHONUSERBASE"] = base = str(deployment.home / "user")
+    folder = deployment.env["PYTHONPATH"] = sysconfig.get_path(
+        "purelib", "posix_user", {"userbase": base}
+    )
+    for name, code in {
+        "threaded": "import threading as t; t.Thread(target=t.Event().wait, daemon=True).start()",
+        "connected": "import socket; pair = socket.socketpair()",
+        "asking": "from airflow.models import Variable; Variable.get('key', None)",
+    }.items():
+        deployment.write(f"{folder}/{name}.py", code)
     yield deployment
     deployment.close()
 
@@ -88,8 +115,14 @@ def test_a_dynamic_file_is_given_up_before_it_has_any_effect(home, objection, st
     assert home.notes("effect") == []
 
 
-def test_pandas_survives_a_fork_and_is_preloaded(objection):
-    assert objection(BecomeTemplate(libraries=("pandas",))) is None
+@pytest.mark.parametrize("library", ["pandas", "grpc", "ssl"])
+def test_a_library_that_survives_a_fork_is_preloaded(objection, library):
+    assert objection(BecomeTemplate(libraries=(library,))) is None
+
+
+@pytest.mark.parametrize("library", ["polars", "threaded", "connected", "asking"])
+def test_a_library_that_each_process_must_load_itself_is_not(objection, library):
+    assert objection(BecomeTemplate(libraries=(library,))) == library
 
 
 def test_an_edit_ends_the_reuse_of_a_static_file(deployment):
@@ -124,9 +157,12 @@ def test_an_edit_ends_the_reuse_of_a_static_file(deployment):
     [
         ("import numpy, numpy.random", "numpy.linalg.inv(numpy.random.rand(300, 300))[0, 0]"),
         ("import ssl", "ssl.RAND_bytes(16).hex()"),
+        ("import polars", "polars.int_range(10**6, eager=True).sort().sample(3).to_list()"),
+        ("from echo import call", "call(os.urandom(8)).hex()"),
     ],
 )
 def test_a_preloaded_library_works_and_draws_new_numbers_in_each_task(deployment, imports, use):
+    deployment.write("dags/echo.py", GRPC_ECHO)
     deployment.add_dag(
         "library",
         f"""

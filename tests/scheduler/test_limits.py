@@ -1,5 +1,8 @@
 """Promise 5: limits are never exceeded, and no usable slot stays idle."""
 
+import pytest
+
+from airflow_lite.core.spec import Length
 from tests.support.simulation import dag, daily, task
 
 
@@ -56,3 +59,12 @@ def test_limits_hold_across_a_restart_of_the_scheduler(sim):
     assert start(sim, dag(task("a"), task("b"), max_active_tasks=1)) == ["a"]
     sim.restart_scheduler()
     assert sim.settle() == ["a"]
+
+
+@pytest.mark.slow
+def test_a_hundred_thousand_waiting_instances_starve_no_other_dag(sim):
+    sim.set_pool("narrow", 1)
+    sim.define(dag(task("each", pool="narrow", expansion=Length("literal", 100_000))))
+    sim.trigger()
+    assert start(sim, dag(task("other"), dag_id="other")) == ["each[0]", "other"]
+    assert sim.end("each[0]") == ["each[1]", "other"]
