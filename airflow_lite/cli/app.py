@@ -6,6 +6,7 @@ import sys
 
 import click
 
+from airflow_lite import __version__
 from airflow_lite.cli import legacy
 from airflow_lite.cli.commands import COMMANDS
 from airflow_lite.cli.groups import LazyGroup
@@ -18,6 +19,7 @@ root = LazyGroup(
     epilog="Airflow 1.10's spellings, such as list_dags and trigger_dag, work too.",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
+click.version_option(__version__, message="airflow-lite %(version)s")(root)
 
 
 def run(arguments: list[str]) -> int:
@@ -54,6 +56,8 @@ def _cause(error: Exception) -> str | None:
         return str(error)
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    if isinstance(error, OverflowError):
+        return f"A date or a number is too far out: {error}."
     if isinstance(error, UnicodeEncodeError) and error.encoding == "utf-8":
         return "An argument is not UTF-8 text. Check the encoding of your terminal or script."
     from sqlalchemy.exc import DBAPIError

@@ -151,6 +151,11 @@ def _lookup(conn_id: str) -> Connection:
     except AirflowNotFoundException:
         with store.reading() as db:
             raise configure.missing("Connection", conn_id, connections.ids(db)) from None
+    except (ValueError, TypeError):  # Its own text could show the password.
+        raise UserError(
+            f"The Connection {conn_id!r} in the environment or the secrets backend is neither a "
+            "valid URI nor a JSON object of its fields."
+        ) from None
 
 
 def _masked(record: ConnectionRecord) -> ConnectionRecord:

@@ -61,7 +61,7 @@ def print_log(store: Store, instance: InstanceRecord, try_number: int | None = N
     if chosen is None:
         raise NotFound(f"There is no try {try_number}. The latest is {max(tries)}.")
     if not chosen.log_path:
-        raise NotFound(f"Try {chosen.try_number} had no process, so it has no log.")
+        raise NotFound(f"Try {chosen.try_number} had no process of its own, so no log.")
     _copy(local_copy(store, chosen), 0)
 
 

@@ -68,6 +68,7 @@ def test_racing_first_commands_make_one_private_home(deployment, tmp_path):
         ("tasks test shop laod 20240101", 1, "Did you mean 'load'?"),
         ("dags backfill shop -s 2024-02-30", 1, "is not a date"),
         ("dags backfill shop -s 20240101 --disable-retry", 1, "--disable-retry is not supported"),
+        ("dags trigger shop -e 9999-12-31T23:59", 1, "too far out"),
         ("dag-processor", 1, "The scheduler parses DAG files itself."),
         ("variables import nowhere.json", 1, "nowhere.json: No such file"),
         ("variables set \udcff x", 1, "printable"),
