@@ -31,10 +31,12 @@ _DAGS = {
     "unpause": "dag_control:unpause",
 }
 _TASKS = {
+    "answer": "input_requests:answer",
     "clear": "task_clear:clear",
     "failed-deps": "run_listing:failed_deps",
     "list": "task_listing:list_tasks",
     "logs": "task_logs:logs",
+    "questions": "input_requests:questions",
     "render": "task_trial:render",
     "run": "task_run:run",
     "state": "run_listing:task_state",
@@ -111,6 +113,7 @@ _ROLES = {
 }
 
 _CELERY = {"stop": "celery:stop", "worker": "celery:worker"}
+_TOKENS = {"create": "tokens:create", "list": "tokens:list_tokens", "revoke": "tokens:revoke"}
 
 COMMANDS = {
     "celery": Entry("Run and stop the workers of CeleryExecutor.", _CELERY),
@@ -130,6 +133,7 @@ COMMANDS = {
     "scheduler": Entry("Run the scheduler.", "scheduler:scheduler"),
     "standalone": Entry("Set up and run everything on this machine.", "standalone:standalone"),
     "tasks": Entry("List, test, run and clear tasks.", _TASKS),
+    "tokens": Entry("Manage tokens for the REST API.", _TOKENS),
     "triggerer": Entry("Run the triggers of deferred tasks.", "triggerer:triggerer"),
     "users": Entry("Manage who may sign in.", _USERS),
     "variables": Entry("Manage Variables.", _VARIABLES),

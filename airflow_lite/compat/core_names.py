@@ -180,7 +180,16 @@ NAMES: Table = {
     "airflow.sdk.providers_manager_runtime": {
         "sdk.providers": "ProvidersManagerTaskRuntime=ProvidersManager"
     },
+    "airflow.sdk airflow.sdk.execution_time.context": {"sdk.state_store": "NEVER_EXPIRE"},
+    "airflow.task.priority_strategy": {"sdk.priority": "PriorityWeightStrategy"},
+    "airflow.sdk airflow.sdk.definitions.deadline airflow.sdk.definitions.callback": {
+        "sdk.deadlines": "AsyncCallback DeadlineAlert DeadlineReference SyncCallback"
+    },
     # Schedules
+    "airflow.sdk airflow.sdk.definitions.asset": {
+        "sdk.datasets": "AssetAccessControl",
+        "sdk.watchers": "AssetWatcher",
+    },
     "airflow.datasets airflow.datasets.metadata": {"sdk.datasets": _DATASETS},
     "airflow.sdk.definitions.asset airflow.sdk.definitions.asset.metadata": {
         "sdk.datasets": f"{_ASSETS} Dataset"
@@ -244,7 +253,10 @@ NAMES: Table = {
     "airflow.operators.python airflow.providers.standard.operators.python": {
         "compat.provider_support": "is_venv_installed _SERIALIZERS=SERIALIZERS"
     },
-    "airflow.providers.standard.exceptions": {"operators.sensors.external_errors": "*"},
+    "airflow.providers.standard.exceptions": {
+        "operators.sensors.external_errors": "*",
+        "operators.human.errors": "*",
+    },
     "airflow.providers.standard.version_compat": {
         "compat.provider_support": " ".join(
             f"AIRFLOW_V_3_{version}_PLUS=IS_AT_LEAST"

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from airflow_lite.config.settings import current_settings
 from airflow_lite.core.clock import utcnow
+from airflow_lite.core.input_requests import INPUT_TRIGGER
 from airflow_lite.core.launch import Callback, Deferral, Launch, Outcome
 from airflow_lite.core.states import TaskState
 from airflow_lite.executors.in_process import FollowUp, InProcessExecutor
@@ -51,6 +52,9 @@ class InlineTries:
 
 async def _wait(deferral: Deferral, launch: Launch, outcome: Outcome) -> Deferral:
     """Return the deferral with its event or its error, or as it was if it timed out."""
+    if deferral.trigger_class == INPUT_TRIGGER and outcome.resume_at is None:
+        advice = "Use --use-executor and `tasks answer`, or --mark-success-pattern."
+        return replace(deferral, error=f"No one can answer a task in this process. {advice}")
     ends, firing = [deferral], Firing(deferral, launch.instance)
     running = asyncio.create_task(firing.run(ends.append))
     seconds = (outcome.resume_at - utcnow()).total_seconds() if outcome.resume_at else None

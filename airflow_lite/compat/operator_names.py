@@ -90,7 +90,16 @@ NAMES: Table = {
         _at(f"decorators.{module}"): {"operators.decorators": names}
         for module, names in _DECORATORS.items()
     },
+    "airflow.providers.standard.operators.hitl": {
+        "operators.human.asking": "request_input",
+        "operators.human.operators": "ApprovalOperator HITLBranchOperator HITLEntryOperator "
+        "HITLOperator",
+    },
     # Sensors
+    "airflow.providers.standard.sensors.asset": {
+        "operators.sensors.asset": "AssetEventSensor DataIntervalEnd DataIntervalStart LogicalDate "
+        "RunAfter RunStart"
+    },
     "airflow.sensors.base airflow.sensors.base_sensor_operator airflow.sdk.bases.sensor": {
         "operators.sensors.base": "BaseSensorOperator PokeReturnValue poke_mode_only"
     },
@@ -121,7 +130,9 @@ NAMES: Table = {
     "airflow.triggers.base": {"operators.triggers.base": "*"},
     "airflow.triggers.testing": {"operators.triggers.testing": "*"},
     _at("triggers.temporal"): {"operators.triggers.temporal": "*"},
-    _at("triggers.file"): {"operators.triggers.file": "FileTrigger FileDeleteTrigger"},
+    _at("triggers.file"): {
+        "operators.triggers.file": "FileTrigger FileDeleteTrigger DirectoryFileDeleteTrigger"
+    },
     _at("triggers.external_task"): {"operators.triggers.external_task": "*"},
     # Hooks and email
     _at("hooks.subprocess"): {

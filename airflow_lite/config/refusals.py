@@ -57,6 +57,9 @@ REFUSALS = (
         _ON,
         "Set email_on_failure and email_on_retry in default_args.",
     ),
+    Refusal("core.multi_team", _OFF, "There are no teams. Give each DAG an access_control."),
+    Refusal("state_store.backend", r"airflow\..*\.MetastoreBackend", "State is in the database."),
+    Refusal("state_store.clear_on_success", _OFF, "Call task_state_store.clear() in the task."),
     Refusal("lineage.backend", _EMPTY, "Lineage is not sent anywhere."),
     Refusal(
         "logging.logging_config_class core.logging_config_class",

@@ -77,6 +77,12 @@ class Settings:
         "0",
         "Pause a DAG after this many failed runs in a row. 0 never does.",
     )
+    state_retention_days = Option(
+        "state_store.default_retention_days",
+        whole_number,
+        "30",
+        "How long a value in task_state_store is kept, unless the task says. 0 is for good.",
+    )
     default_pool_task_slot_count = Option(
         "core.default_pool_task_slot_count core.non_pooled_task_slot_count",
         whole_number,
@@ -590,6 +596,13 @@ class Settings:
         time_zone,
         "utc",
         "The zone that pages show times in, until the viewer chooses one.",
+    )
+
+    maximum_page_limit = Option(
+        "api.maximum_page_limit", whole_number, "100", "Most items in one reply of the REST API."
+    )
+    fallback_page_limit = Option(
+        "api.fallback_page_limit", whole_number, "100", "Items in a reply that names no limit."
     )
 
 

@@ -67,8 +67,12 @@ class Graph:
             if task_ids := [task.task_id for task in self.spec.tasks if task.weight_rule == rule]:
                 weights = self._reachable_weights(edges)
                 totals |= {task_id: totals[task_id] + weights[task_id] for task_id in task_ids}
-        limit = 2**31 - 1
-        return {task_id: max(-limit, min(total, limit)) for task_id, total in totals.items()}
+        return {task_id: _storable(total) for task_id, total in totals.items()}
+
+    def priority(self, task_id: str, tries_made: int) -> int:
+        if weights := self.tasks[task_id].weights_by_try:
+            return _storable(weights[min(tries_made, len(weights) - 1)])
+        return self.priorities[task_id]
 
     def _reachable_weights(self, edges: Edges) -> dict[str, int]:
         # Sets of tasks are bits of an integer, which keeps a chain of 10,000 tasks quick.
@@ -84,6 +88,11 @@ class Graph:
             task_id: sum(weight * (bits & has).bit_count() for weight, has in with_weight.items())
             for task_id, bits in reach.items()
         }
+
+
+def _storable(weight: int) -> int:
+    limit = 2**31 - 1
+    return max(-limit, min(weight, limit))
 
 
 def _covers(task: TaskSpec, date: datetime | None) -> bool:

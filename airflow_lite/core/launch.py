@@ -56,6 +56,7 @@ class DatasetUpdate(Data):
     extra: dict[str, Any] = {}
     aliases: tuple[str, ...] = ()
     """The aliases (`alias:<name>`) that it was published through."""
+    partition_key: str | None = None
 
 
 class Outcome(Data, tag=True):
@@ -91,7 +92,7 @@ class Outcome(Data, tag=True):
 class Callback(Data, kw_only=True, tag=True):
     """User code that is due because of something that has been stored."""
 
-    kind: Literal["task", "run", "sla"]
+    kind: Literal["task", "run", "sla", "deadline"]
     fileloc: str
     run: RunRecord
     instance: InstanceRecord | None = None
@@ -99,6 +100,8 @@ class Callback(Data, kw_only=True, tag=True):
     reason: str = ""
     """The task's error, or why the run ended: success, task_failure, timed_out..."""
     late_task_ids: tuple[str, ...] = ()
+    deadline: tuple[int, datetime] | None = None
+    """Which of the DAG's deadlines was missed, and when it was."""
     log_path: str | None = None
 
     @classmethod

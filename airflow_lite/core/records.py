@@ -112,6 +112,7 @@ class DatasetEventRecord(Data, kw_only=True):
     source_run_id: str | None = None
     source_task_id: str | None = None
     source_map_index: int = -1
+    partition_key: str | None = None
 
 
 class DagRecord(Data, kw_only=True):

@@ -68,6 +68,27 @@ class ParamSpec(Data):
     schema: dict[str, Any] = {}
 
 
+class DeadlineSpec(Value, frozen=True):
+    """A run must have ended `interval` after its reference."""
+
+    reference: Literal["queued", "logical_date", "fixed", "average"]
+    interval: timedelta = timedelta()
+    moment: datetime | None = None
+    most_runs: int = 0
+    least_runs: int = 0
+    """With fewer successful runs to take the average of, there is no deadline."""
+
+
+class WatcherSpec(Value, frozen=True):
+    """A trigger each of whose events updates an asset. Its arguments are JSON as in XCom."""
+
+    name: str
+    uri: str
+    trigger_class: str
+    trigger_kwargs: str
+    aliases: tuple[str, ...] = ()
+
+
 class TaskSpec(Data, kw_only=True):
     task_id: str
     operator: str
@@ -95,6 +116,8 @@ class TaskSpec(Data, kw_only=True):
     pool_slots: int = 1
     priority_weight: int = 1
     weight_rule: Literal["downstream", "upstream", "absolute"] = "downstream"
+    weights_by_try: tuple[int, ...] = ()
+    """What a custom weight rule gives each try. The last also holds for all later ones."""
     queue: str = "default"
     executor_config: Any = None
     """As JSON data, a Kubernetes object in the form of its manifest."""
@@ -154,11 +177,13 @@ class DagSpec(Data, kw_only=True):
     window: Window = Window()
     zone: Zone = "UTC"
     datasets: DatasetCondition | None = None
+    watchers: tuple[WatcherSpec, ...] = ()
 
     max_active_runs: int = 16
     max_active_tasks: int = 16
     max_consecutive_failed_runs: int = 0
     dagrun_timeout: timedelta | None = None
+    deadlines: tuple[DeadlineSpec, ...] = ()
     fail_fast: bool = False
     is_paused_upon_creation: bool | None = None
     has_success_callback: bool = False

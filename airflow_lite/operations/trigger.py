@@ -101,10 +101,10 @@ def check_conf(settings: Settings, spec: DagSpec, conf: dict[str, Any]) -> None:
         if name not in overrides and not param.has_default:
             raise UserError(f"The param {name!r} has no default, so the conf must give it.")
         if param.schema:
-            _check_param(name, overrides.get(name, param.default), param.schema)
+            check_param(name, overrides.get(name, param.default), param.schema)
 
 
-def _check_param(name: str, value: Any, schema: dict[str, Any]) -> None:
+def check_param(name: str, value: Any, schema: dict[str, Any]) -> None:
     import jsonschema  # Slow to import, and few DAGs have typed params.
     from referencing import Registry
 

@@ -44,8 +44,8 @@ class ReadyQueue:
         if task.max_active_tis_per_dagrun is None:
             is_limited = task.max_active_tis_per_dag is not None
             demand = demand._replace(dag_run_id=0, task_id=task.task_id if is_limited else "")
-        date = record.sort_date
-        order = (-graph.priorities[task.task_id], date, instance.map_index, next(self._numbers))
+        priority = graph.priority(task.task_id, instance.try_number)
+        order = (-priority, record.sort_date, instance.map_index, next(self._numbers))
         heapq.heappush(self._lanes.setdefault(demand, []), _Entry(*order, run, instance))
 
     def remove_run(self, run: ActiveRun) -> None:

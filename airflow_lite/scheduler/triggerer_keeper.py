@@ -5,7 +5,7 @@ import sys
 import time
 from contextlib import suppress
 
-from airflow_lite.store import deferrals, jobs
+from airflow_lite.store import deferrals, jobs, watchers
 from airflow_lite.store.database import Store
 
 _RESTART_SECONDS = 1
@@ -30,7 +30,8 @@ class TriggererKeeper:
         if not self._while_needed:
             return True
         with self._store.reading() as db:
-            return deferrals.any_waiting(db) and jobs.working_triggerer(self._store, db) is None
+            has_work = deferrals.any_waiting(db) or bool(watchers.wanted(db))
+            return has_work and jobs.working_triggerer(self._store, db) is None
 
     def _start(self) -> None:
         command = [sys.executable, "-P", "-u", "-m", "airflow_lite.triggerer"]

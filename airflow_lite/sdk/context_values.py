@@ -11,6 +11,7 @@ from airflow_lite.sdk.connection import ConnectionAccessor
 from airflow_lite.sdk.context import Context, Recipe, Recipes
 from airflow_lite.sdk.dataset_events import InletEvents, OutletEvents, TriggeringEvents
 from airflow_lite.sdk.params import Param, ParamsDict
+from airflow_lite.sdk.state_store import AssetStateStore, TaskStateStore
 from airflow_lite.sdk.variable import VariableAccessor
 
 
@@ -116,6 +117,8 @@ _DATED: dict[str, Recipe] = {
 }
 _AIRFLOW_3: dict[str, Recipe] = {
     "triggering_asset_events": lambda ti: TriggeringEvents(ti.dag_run, by_asset=True),
+    "task_state_store": TaskStateStore,
+    "asset_state_store": AssetStateStore,
     "task_reschedule_count": lambda ti: ti.launch.resumptions if ti.launch else 0,
 }
 _AIRFLOW_2: dict[str, Recipe] = {

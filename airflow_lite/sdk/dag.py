@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from jinja2 import Environment
 
 REFUSED = {
-    "deadline": "Use dagrun_timeout with on_failure_callback, or an sla on a task.",
     "allowed_run_types": "Use schedule=None to allow only triggered runs.",
 }
 WITHOUT_EFFECT = ("disable_bundle_versioning", "rerun_with_latest_version")
@@ -76,6 +75,7 @@ class DAG(TaskGraph, DagHistory):
         fail_stop: bool = False,
         dag_display_name: str | None = None,
         fail_fast: bool = False,
+        deadline: Any = None,
         **others: Any,
     ) -> None:
         validate_key(dag_id)
@@ -105,7 +105,7 @@ class DAG(TaskGraph, DagHistory):
         self.fail_fast = self.fail_stop = fail_fast or fail_stop
         self.on_success_callback = on_success_callback
         self.on_failure_callback = on_failure_callback
-        self.sla_miss_callback = sla_miss_callback
+        self.sla_miss_callback, self.deadline = sla_miss_callback, as_list(deadline)
 
         self.template_searchpath = as_list(template_searchpath) or None
         self.template_undefined = template_undefined

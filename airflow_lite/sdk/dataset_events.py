@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
+from msgspec.structs import replace
+
 from airflow_lite.core.launch import DatasetUpdate
 from airflow_lite.core.records import DatasetEventRecord
 from airflow_lite.core.requests import FindDatasetEvents
@@ -84,6 +86,11 @@ class OutletEvent:
     def __init__(self) -> None:
         self.extra: dict[str, Any] = {}
         self.published: list[tuple[str, dict[str, Any]]] = []
+        self.partition_keys: set[str] = set()
+
+    def add_partitions(self, keys: str | Iterable[str]) -> None:
+        """Make one update for each of these partitions, instead of one for the whole."""
+        self.partition_keys.update([keys] if isinstance(keys, str) else map(str, keys))
 
     def add(self, dataset: Any, extra: dict[str, Any] | None = None) -> None:
         """Update `dataset` through the alias that this belongs to."""
@@ -124,4 +131,8 @@ class OutletEvents(Mapping[Any, OutletEvent]):
                 plain = xcom_codec.serialize(extra)
                 earlier = merged.get((uri, repr(plain)), DatasetUpdate(uri)).aliases
                 merged[uri, repr(plain)] = DatasetUpdate(uri, plain, earlier + through)
-        return tuple(merged.values())
+        return tuple(
+            replace(update, partition_key=key)
+            for update in merged.values()
+            for key in sorted(self[update.uri].partition_keys) or [None]  # type: ignore[list-item]
+        )

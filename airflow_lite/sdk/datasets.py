@@ -45,6 +45,15 @@ class NamedDataset(BaseDataset):
         return hash(self.uri)
 
 
+@dataclass
+class AssetAccessControl:
+    """Airflow applies this only with `[core] multi_team` on, and that setting is refused here."""
+
+    producer_teams: list[str] = field(default_factory=list)
+    consumer_teams: list[str] | None = None
+    allow_global: bool = True
+
+
 class Asset(NamedDataset):
     def __init__(
         self,
@@ -54,15 +63,12 @@ class Asset(NamedDataset):
         group: str | None = None,
         extra: dict[str, Any] | None = None,
         watchers: Any = None,
+        access_control: AssetAccessControl | None = None,
     ) -> None:
         address = uri or name
         if not isinstance(address, str) or not address.strip():
             raise ValueError(f"A dataset needs a name or a URI, not {address!r}.")
-        if watchers:
-            raise ValueError(
-                f"The asset {address!r} cannot have watchers. Wait for the event with a "
-                "deferrable sensor in a @continuous DAG that has the asset as an outlet."
-            )
+        self.watchers, self.access_control = list(watchers or ()), access_control
         self.name, self.uri = name or address, _normal_form(address)
         self.group, self.extra = group or "asset", extra or {}
 

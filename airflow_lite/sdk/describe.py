@@ -22,12 +22,14 @@ from airflow_lite.sdk.exceptions import AirflowTimetableInvalid
 from airflow_lite.sdk.listeners import listening_to
 from airflow_lite.sdk.masking import masker
 from airflow_lite.sdk.operator import BaseOperator
+from airflow_lite.sdk.priority import weights_by_try
 from airflow_lite.sdk.setup_teardown import setups_by_task
 from airflow_lite.sdk.task_group import MappedTaskGroup, TaskGroup
 from airflow_lite.sdk.task_options import as_duration, set_options
 from airflow_lite.sdk.timetables import core_interval, data_interval
 from airflow_lite.sdk.timezone import zone_of
 from airflow_lite.sdk.validation import validate
+from airflow_lite.sdk.watchers import watchers_of
 
 _MOST_DUE_RUNS = 200
 _RUNS_AHEAD = 3
@@ -57,16 +59,18 @@ def describe(dag: DAG) -> DagSpec:
         window=window,
         zone=zone_of(dag.timezone),
         datasets=timetable.dataset_condition.condition() if timetable.dataset_condition else None,
+        watchers=watchers_of(timetable.dataset_condition),
         max_active_runs=int(dag.max_active_runs),
         max_active_tasks=int(dag.max_active_tasks),
         max_consecutive_failed_runs=int(dag.max_consecutive_failed_dag_runs),
         dagrun_timeout=_span(dag.dagrun_timeout),
+        deadlines=tuple(alert.spec() for alert in dag.deadline),
         fail_fast=bool(dag.fail_fast),
         is_paused_upon_creation=_optional(bool, dag.is_paused_upon_creation),
         has_success_callback=bool(dag.on_success_callback or listening_to("on_dag_run_success")),
         has_failure_callback=bool(dag.on_failure_callback or listening_to("on_dag_run_failed")),
         parent_dag_id=dag.parent_dag.dag_id if dag.parent_dag else None,
-        params={name: _param(param) for name, param in dag.params.items()},
+        params={name: param_spec(param) for name, param in dag.params.items()},
         display_name=None if dag.dag_display_name == dag.dag_id else str(dag.dag_display_name),
         description=_optional(str, dag.description),
         doc_md=_documentation(dag),
@@ -136,6 +140,7 @@ def _task(task: Any, window: Window, setups: list[str]) -> TaskSpec:
         _plain(task.end_date),
         task.retry_exponential_backoff,
     )
+    weights = weights_by_try(task)
     return TaskSpec(
         task_id=task.task_id,
         operator=task.operator_name,
@@ -157,7 +162,8 @@ def _task(task: Any, window: Window, setups: list[str]) -> TaskSpec:
         pool=str(task.pool),
         pool_slots=task.pool_slots,
         priority_weight=task.priority_weight,
-        weight_rule=str(task.weight_rule),  # type: ignore[arg-type]
+        weight_rule="absolute" if weights else str(task.weight_rule),  # type: ignore[arg-type]
+        weights_by_try=weights,
         queue=str(task.queue),
         executor_config=_as_data(task.executor_config) if task.executor_config else None,
         retry_queue=task.retry_queue,
@@ -239,7 +245,7 @@ def _group(group: TaskGroup) -> GroupSpec:
     )
 
 
-def _param(param: Any) -> ParamSpec:
+def param_spec(param: Any) -> ParamSpec:
     has_default = param.value is not NOTSET
     default = displayable(param.value) if has_default else None
     return ParamSpec(default, has_default, param.description, displayable(param.schema))

@@ -172,7 +172,7 @@ class TaskNode(TaskOptions, Linkable, LoggingMixin):
 
     @property
     def priority_weight_total(self) -> int:
-        if self.weight_rule == WeightRule.ABSOLUTE:
+        if self.weight_rule not in (WeightRule.DOWNSTREAM, WeightRule.UPSTREAM):
             return self.priority_weight
         relatives = self.get_flat_relatives(self.weight_rule == WeightRule.UPSTREAM)
         return self.priority_weight + sum(task.priority_weight for task in relatives)

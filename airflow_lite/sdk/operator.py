@@ -31,6 +31,8 @@ RESUME_FAILED = "__fail__"
 """The method name with which a try is resumed when its trigger failed or timed out."""
 RESUME_ENDED = "__end__"
 """The method name with which a try is resumed when its trigger has decided how it ends."""
+RESUME_AFRESH = "__afresh__"
+"""The method name with which a try executes from its start again, and finds the event itself."""
 
 
 class BaseOperator(TaskNode, Templated):

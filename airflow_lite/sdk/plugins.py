@@ -22,7 +22,11 @@ from airflow_lite.sdk.logging_mixin import task_log
 
 UNSUPPORTED = (
     *("admin_views", "appbuilder_views", "external_views", "fastapi_apps", "react_apps"),
-    *("fastapi_root_middlewares", "executors", "ti_deps", "priority_weight_strategies"),
+    *(
+        "fastapi_root_middlewares",
+        "executors",
+        "ti_deps",
+    ),
     "hook_lineage_readers",
 )
 """What a plugin may declare to no effect. `airflow-lite plugins` names these."""

@@ -12,6 +12,7 @@ from airflow_lite.core.spec import DEFAULT_POOL
 from airflow_lite.sdk.default_args import accepted_arguments
 from airflow_lite.sdk.enums import TriggerRule, WeightRule
 from airflow_lite.sdk.exceptions import AirflowException
+from airflow_lite.sdk.priority import as_strategy
 from airflow_lite.sdk.timezone import as_moment, convert_to_utc, utc
 
 
@@ -141,6 +142,7 @@ def _choice(choices: dict[str, Any]) -> Callable[[Any, str], Any]:
     return choose
 
 
+_built_in_weight_rule = _choice({rule.value: rule for rule in WeightRule})
 _CHECKS: dict[str, Callable[[Any, str], Any]] = {
     **dict.fromkeys(("retry_delay", "max_retry_delay", "sla", "execution_timeout"), as_duration),
     **dict.fromkeys(("start_date", "end_date"), _utc_date),
@@ -148,7 +150,7 @@ _CHECKS: dict[str, Callable[[Any, str], Any]] = {
     **dict.fromkeys(("inlets", "outlets"), as_list),
     "pool_slots": _slots,
     "trigger_rule": _choice({n.lower(): rule for n, rule in TriggerRule.__members__.items()}),
-    "weight_rule": _choice({rule.value: rule for rule in WeightRule}),
+    "weight_rule": lambda value, name: as_strategy(value) or _built_in_weight_rule(value, name),
 }
 _STORED_AS = {
     "pre_execute": "_pre_execute_hook",

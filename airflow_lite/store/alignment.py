@@ -9,7 +9,7 @@ from airflow_lite.core.graph import Graph
 from airflow_lite.core.progress import Instance
 from airflow_lite.core.records import RunRecord
 from airflow_lite.core.states import FINISHED, LAUNCHED, TaskState
-from airflow_lite.store import instances, interventions
+from airflow_lite.store import instances, interventions, xcoms
 from airflow_lite.store.database import Db
 from airflow_lite.store.tables import task_instance
 
@@ -47,6 +47,8 @@ def resize(
     removed = {index for index, i in present.items() if i.state is TaskState.REMOVED}
     added = [(task_id, index) for index in sorted(wanted - present.keys())]
     gone = [present[index] for index in present.keys() - wanted - removed]
+    for instance in gone:  # Or what it returned before the clear would still be gathered.
+        xcoms.delete_all(db, run.id, task_id, instance.map_index)
     _apply(db, run, graph, added, gone, [present[index] for index in wanted & removed], now)
     return instances.for_scheduling(db, run.id, task_id)
 

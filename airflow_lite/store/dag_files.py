@@ -18,6 +18,7 @@ from airflow_lite.core.spec import DagSpec
 from airflow_lite.store import changes
 from airflow_lite.store.database import Db, Row
 from airflow_lite.store.tables import (
+    asset_watcher,
     dag,
     dag_code,
     dag_dependency,
@@ -177,6 +178,7 @@ def _store_relations(db: Db, spec: DagSpec) -> None:
         *((task.task_id, task.link.kind, task.link.dag_id) for task in spec.tasks if task.link),
     ]
     for table, rows in (
+        (asset_watcher, [{"watcher": watcher} for watcher in spec.watchers]),
         (dag_tag, [{"name": tag} for tag in set(spec.tags)]),
         (dag_dependency, [{"task_id": t, "kind": k, "target": to} for t, k, to in dependencies]),
     ):

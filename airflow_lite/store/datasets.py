@@ -1,9 +1,10 @@
 """Dataset updates, and their delivery to the DAGs that wait for them."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import delete, insert, select, update
 
 from airflow_lite.core.launch import DatasetUpdate
 from airflow_lite.core.records import DatasetEventRecord, InstanceKey
@@ -11,7 +12,14 @@ from airflow_lite.core.requests import FindDatasetEvents
 from airflow_lite.store import changes
 from airflow_lite.store.columns import columns_of, in_batches
 from airflow_lite.store.database import Db
-from airflow_lite.store.tables import dag, dag_dependency, dag_run, dataset_delivery, dataset_event
+from airflow_lite.store.tables import (
+    dag,
+    dag_dependency,
+    dag_run,
+    dataset_delivery,
+    dataset_event,
+    dataset_event_alias,
+)
 
 event, delivery = dataset_event.c, dataset_delivery.c
 
@@ -28,9 +36,14 @@ class Delivery(NamedTuple):
 def publish(db: Db, change: DatasetUpdate, source: InstanceKey | None, now: datetime) -> int:
     """Store an update, queue it for the DAGs that are not paused, and return its id."""
     row = {"uri": change.uri, "extra": change.extra, "timestamp": now}
+    row["partition_key"] = change.partition_key
     if source:
         row |= {f"source_{name}": getattr(source, name) for name in source.__struct_fields__}
     event_id: int = db.execute(insert(dataset_event), row).inserted_primary_key[0]  # type: ignore[index]
+    for alias in change.aliases:
+        db.execute(insert(dataset_event_alias), {"event_id": event_id, "alias": alias})
+    if change.partition_key is not None:
+        return event_id  # It is not news of the whole asset, which is what schedules wait for.
     needs = dag_dependency.c
     consumers = db.execute(
         select(needs.dag_id, needs.target)
@@ -69,10 +82,23 @@ def consume(db: Db, deliveries: list[Delivery], dag_run_id: int) -> None:
         )
 
 
+def withdraw(db: Db, deliveries: Iterable[Delivery]) -> None:
+    for ids in in_batches(each.id for each in deliveries):
+        is_waiting = delivery.id.in_(ids) & delivery.dag_run_id.is_(None)
+        db.execute(delete(dataset_delivery).where(is_waiting))
+
+
 def find_events(db: Db, wanted: FindDatasetEvents) -> list[DatasetEventRecord]:
     query = select(*columns_of(dataset_event, DatasetEventRecord)).order_by(event.id)
     if wanted.uri is not None:
-        query = query.where(event.uri == wanted.uri)
+        alias = dataset_event_alias.c
+        through = select(alias.event_id).where(alias.alias == wanted.uri)
+        is_alias = wanted.uri.startswith("alias:")
+        query = query.where(event.id.in_(through) if is_alias else event.uri == wanted.uri)
+    if wanted.earliest:
+        query = query.where(event.timestamp >= wanted.earliest)
+    if wanted.latest:
+        query = query.where(event.timestamp <= wanted.latest)
     if wanted.dag_run_id is not None:
         consumed = select(delivery.event_id).where(delivery.dag_run_id == wanted.dag_run_id)
         query = query.where(event.id.in_(consumed))

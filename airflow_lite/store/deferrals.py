@@ -71,7 +71,7 @@ def overruled(db: Db, ended: Collection[Wait]) -> set[Wait]:
     return {wait for wait in ended if (wait.id, wait.try_number) not in going_on}
 
 
-def resume(db: Db, wait: Wait, fired: Deferral, cipher: Cipher) -> None:
+def resume(db: Db, wait: Wait, fired: Deferral, cipher: Cipher) -> bool:
     """Schedule the instance with its trigger's event or error, unless it waits no longer."""
     is_it = (
         (ti.id == wait.id)
@@ -79,5 +79,7 @@ def resume(db: Db, wait: Wait, fired: Deferral, cipher: Cipher) -> None:
         & (ti.resumptions == wait.resumptions)
     )
     values = {"state": TaskState.SCHEDULED, "resume_at": None, "deferral": seal(fired, cipher)}
-    if db.execute(update(task_instance).where(is_it, _IS_DEFERRED).values(values)).rowcount:
-        changes.note_all(db, db.execute(select(ti.dag_id, ti.dag_run_id, ti.id).where(is_it)))
+    if not db.execute(update(task_instance).where(is_it, _IS_DEFERRED).values(values)).rowcount:
+        return False
+    changes.note_all(db, db.execute(select(ti.dag_id, ti.dag_run_id, ti.id).where(is_it)))
+    return True

@@ -106,7 +106,7 @@ def keep_tries(db: Db, ended: Iterable[tuple[int, TryRecord]]) -> None:
         db.execute(_KEEP_TRY, rows)
 
 
-def placement(run: RunRecord, graph: Graph, task_id: str) -> dict[str, Any]:
+def placement(run: RunRecord, graph: Graph, task_id: str, tries_made: int = 0) -> dict[str, Any]:
     """Return the columns that follow the task's current definition."""
     task = graph.tasks[task_id]
     return {
@@ -114,7 +114,7 @@ def placement(run: RunRecord, graph: Graph, task_id: str) -> dict[str, Any]:
         "pool": run.options.pool or task.pool,
         "pool_slots": task.pool_slots,
         "queue": task.queue,
-        "priority_weight": graph.priorities[task_id],
+        "priority_weight": graph.priority(task_id, tries_made),
     }
 
 

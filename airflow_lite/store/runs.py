@@ -12,7 +12,7 @@ from airflow_lite.core.records import RunOptions, RunRecord
 from airflow_lite.core.requests import FindRuns
 from airflow_lite.core.schedules import Interval
 from airflow_lite.core.states import ACTIVE_RUN, RunState, RunType
-from airflow_lite.store import changes, instances
+from airflow_lite.store import changes, deadlines, instances
 from airflow_lite.store.columns import columns_of, in_batches
 from airflow_lite.store.database import Db
 from airflow_lite.store.tables import dag_run
@@ -135,6 +135,7 @@ def create(
     record.id = db.execute(_INSERT, values).inserted_primary_key[0]  # type: ignore[index]
     tasks = graph.tasks_in_run(record.execution_date, record.options)
     instances.create(db, record, graph, [(task.task_id, -1) for task in tasks])
+    deadlines.set_for(db, record, graph.spec.deadlines)
     return record
 
 
@@ -165,6 +166,7 @@ def reopen(db: Db, record: RunRecord, now: datetime) -> None:
     """Have the scheduler look at a run again, queueing it if it had ended."""
     if record.state not in ACTIVE_RUN and move(db, record, RunState.QUEUED, now):
         _set(db, record, clear_number=record.clear_number + 1)
+        deadlines.start_anew(db, record, now)
     changes.note(db, record.dag_id, record.id)
 
 

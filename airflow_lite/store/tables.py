@@ -19,6 +19,7 @@ from sqlalchemy import (
 
 from airflow_lite.core.launch import Callback
 from airflow_lite.core.records import RunOptions
+from airflow_lite.core.spec import WatcherSpec
 from airflow_lite.core.states import RunState, RunType, TaskState
 from airflow_lite.store.columns import Choice, Json, Moment, Name, RowId
 
@@ -120,6 +121,13 @@ dag_dependency = Table(
     # consumes and produces name a dataset; the kinds of a DagLink name another DAG.
     _required("kind", String(20)),
     _required("target", Location, index=True),
+)
+asset_watcher = Table(
+    "asset_watcher",
+    metadata,
+    _id(),
+    _part_of("dag_id", "dag.dag_id", index=True),
+    _required("watcher", Json(WatcherSpec)),
 )
 
 # Runs
@@ -232,6 +240,26 @@ xcom = Table(
     _required("timestamp", Moment),
     _required("value", Text),
 )
+kept_state = Table(
+    "kept_state",
+    metadata,
+    # A digest of the task instance's key or of the asset's URI.
+    Column("owner", Digest, primary_key=True),
+    Column("key", Name, primary_key=True),
+    Column("dag_run_id", ForeignKey("dag_run.id", ondelete="CASCADE"), index=True),
+    _required("value", Text),
+    Column("expires_at", Moment),
+)
+run_deadline = Table(
+    "run_deadline",
+    metadata,
+    _part_of("dag_run_id", "dag_run.id", primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    # Null once it has been met or reported.
+    Column("due_at", Moment, index=True),
+    # Set if it is counted from when the run is queued.
+    Column("seconds_allowed", Double),
+)
 sla_miss = Table(
     "sla_miss",
     metadata,
@@ -253,6 +281,14 @@ dataset_event = Table(
     Column("source_run_id", Name),
     Column("source_task_id", Name),
     _required("source_map_index", Integer, default=-1),
+    Column("partition_key", Text),
+)
+dataset_event_alias = Table(
+    "dataset_event_alias",
+    metadata,
+    _id(),
+    _part_of("event_id", "dataset_event.id", index=True),
+    _required("alias", Location, index=True),
 )
 dataset_delivery = Table(
     "dataset_delivery",
@@ -347,6 +383,16 @@ login_session = Table(
     Column("token_hash", String(64), primary_key=True),
     _part_of("account_id", "account.id", index=True),
     _required("expires_at", Moment),
+)
+api_token = Table(
+    "api_token",
+    metadata,
+    Column("token_hash", String(64), primary_key=True),
+    _part_of("account_id", "account.id"),
+    _required("name", Name),
+    _required("created_at", Moment),
+    Column("expires_at", Moment),
+    UniqueConstraint("account_id", "name"),
 )
 login_failure = Table(
     "login_failure",

@@ -17,14 +17,16 @@ from msgspec.structs import replace
 
 from airflow_lite.core.errors import UserError
 from airflow_lite.core.launch import Deferral
+from airflow_lite.core.spec import WatcherSpec
 from airflow_lite.operations.answers import answer
 from airflow_lite.operators.triggers.firing import Firing
 from airflow_lite.sdk.backend import use_backend
-from airflow_lite.store import deferrals, jobs
+from airflow_lite.store import deferrals, jobs, watchers
 from airflow_lite.store.database import Store, Unavailable
 from airflow_lite.store.deferrals import Wait
 from airflow_lite.store.doorbell import Doorbell
 from airflow_lite.triggerer.lanes import Lanes, Watch
+from airflow_lite.triggerer.watching import Watching
 from airflow_lite.triggerer.witness import Witness
 
 _IDLE_SECONDS = 60
@@ -40,6 +42,7 @@ class Triggerer:
         self._witness = Witness(store.settings.run_folder)
         self._lanes = Lanes(self._witness, self._on_end)
         self._watches: dict[Wait, Watch] = {}
+        self._watching: dict[WatcherSpec, Watching] = {}
         self._ended: deque[tuple[Wait, Deferral]] = deque()
         self._culprits: set[int] | None = None
         self._last_needed = time.monotonic()
@@ -82,7 +85,7 @@ class Triggerer:
             self._sweep()
             # However often the bell rings, reading thousands of waits takes a tenth of the time.
             self._next_sweep = min(start + 10 * (time.monotonic() - start), time.monotonic() + 1)
-        if self._watches:
+        if self._watches or self._watching:
             self._last_needed = time.monotonic()
         elif self._ends_when_idle and time.monotonic() - self._last_needed > _IDLE_SECONDS:
             self._stop()
@@ -107,12 +110,20 @@ class Triggerer:
             new = deferrals.details(db, wanted - self._watches.keys())
             gone = self._watches.keys() - wanted
             overruled = deferrals.overruled(db, gone)
+            wanted_watchers = watchers.wanted(db) if is_ours else set()
+        self._keep_watching(wanted_watchers)
         for wait in gone:
             self._cancel(self._watches.pop(wait), is_overruled=wait in overruled)
         if new and self._culprits is None:
             self._culprits = self._witness.culprits()
         for waiting in new:
             self._watch(waiting)
+
+    def _keep_watching(self, wanted: set[WatcherSpec]) -> None:
+        for watcher in self._watching.keys() - wanted:
+            self._watching.pop(watcher).stop()
+        for watcher in wanted - self._watching.keys():
+            self._watching[watcher] = Watching(self._store, watcher)
 
     def _watch(self, waiting: deferrals.Waiting) -> None:
         wait, instance, sealed, log_path = waiting
@@ -159,11 +170,13 @@ class Triggerer:
             watch.running.cancel()
 
     def _shut_down(self) -> None:
-        watches = list(self._watches.values())
+        watches, watching = list(self._watches.values()), list(self._watching.values())
+        self._keep_watching(set())
         for watch in watches:
             self._cancel(watch)
         deadline = time.monotonic() + _CLEANUP_SECONDS
-        while time.monotonic() < deadline and any(w.running and not w.is_over for w in watches):
+        ending: list[Watch | Watching] = [*watching, *(w for w in watches if w.running)]
+        while time.monotonic() < deadline and not all(each.is_over for each in ending):
             time.sleep(0.02)
         with suppress(*Unavailable):
             self._store_results()

@@ -17,16 +17,17 @@ from airflow_lite.config.keys import generated_key
 from airflow_lite.config.settings import Settings
 from airflow_lite.store.database import Store
 from airflow_lite.web import context, responses, templating
+from airflow_lite.web.api import app as api
 from airflow_lite.web.auth import guard, sessions
-from airflow_lite.web.pages import account, browse, datasets, health, home, old_addresses
-from airflow_lite.web.pages.actions import backfill, dag_control, rerun, trigger
+from airflow_lite.web.pages import account, browse, datasets, health, home, old_addresses, workers
+from airflow_lite.web.pages.actions import answer, backfill, dag_control, rerun, trigger
 from airflow_lite.web.pages.admin import configuration, connections, pools, users, variables
 from airflow_lite.web.pages.dag import calendar, code, details, gantt, graph, grid, task, trends
 
 _PAGES = (
-    *(account, browse, datasets, health, home, old_addresses),
+    *(account, browse, datasets, health, home, old_addresses, workers),
     *(calendar, code, details, gantt, graph, grid, task, trends),
-    *(backfill, dag_control, rerun, trigger),
+    *(answer, backfill, dag_control, rerun, trigger),
     *(configuration, connections, pools, users, variables),
 )
 _LARGEST_REQUEST = 16 * 1024 * 1024
@@ -45,6 +46,7 @@ def create_app(store: Store) -> Flask:
     templating.install(app)
     for module in _PAGES:
         app.register_blueprint(module.blueprint)
+    app.wsgi_app = api.in_front_of(app, store)  # type: ignore[method-assign]
     _mount(app, store.settings)
     return app
 

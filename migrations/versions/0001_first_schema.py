@@ -142,6 +142,7 @@ def upgrade() -> None:
         sa.Column("source_run_id", sa.String(length=250)),
         sa.Column("source_task_id", sa.String(length=250)),
         sa.Column("source_map_index", sa.Integer(), nullable=False),
+        sa.Column("partition_key", sa.Text()),
         sa.PrimaryKeyConstraint("id", name=op.f("dataset_event_pkey")),
     )
     op.create_index(op.f("dataset_event_uri_idx"), "dataset_event", ["uri"], unique=False)
@@ -256,6 +257,33 @@ def upgrade() -> None:
         sa.UniqueConstraint("key", name=op.f("variable_key_key")),
     )
     op.create_table(
+        "api_token",
+        sa.Column("token_hash", sa.String(length=64), nullable=False),
+        sa.Column("account_id", ROW_ID, nullable=False),
+        sa.Column("name", sa.String(length=250), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True)),
+        sa.ForeignKeyConstraint(
+            ["account_id"],
+            ["account.id"],
+            name=op.f("api_token_account_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("token_hash", name=op.f("api_token_pkey")),
+        sa.UniqueConstraint("account_id", "name", name=op.f("api_token_account_id_name_key")),
+    )
+    op.create_table(
+        "asset_watcher",
+        sa.Column("id", ROW_ID, nullable=False),
+        sa.Column("dag_id", sa.String(length=250), nullable=False),
+        sa.Column("watcher", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["dag_id"], ["dag.dag_id"], name=op.f("asset_watcher_dag_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("asset_watcher_pkey")),
+    )
+    op.create_index(op.f("asset_watcher_dag_id_idx"), "asset_watcher", ["dag_id"], unique=False)
+    op.create_table(
         "dag_dependency",
         sa.Column("id", ROW_ID, nullable=False),
         sa.Column("dag_id", sa.String(length=250), nullable=False),
@@ -330,6 +358,41 @@ def upgrade() -> None:
         op.f("dataset_delivery_event_id_idx"), "dataset_delivery", ["event_id"], unique=False
     )
     op.create_table(
+        "dataset_event_alias",
+        sa.Column("id", ROW_ID, nullable=False),
+        sa.Column("event_id", ROW_ID, nullable=False),
+        sa.Column("alias", sa.String(length=700), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["event_id"],
+            ["dataset_event.id"],
+            name=op.f("dataset_event_alias_event_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("dataset_event_alias_pkey")),
+    )
+    op.create_index(
+        op.f("dataset_event_alias_alias_idx"), "dataset_event_alias", ["alias"], unique=False
+    )
+    op.create_index(
+        op.f("dataset_event_alias_event_id_idx"), "dataset_event_alias", ["event_id"], unique=False
+    )
+    op.create_table(
+        "kept_state",
+        sa.Column("owner", sa.String(length=32), nullable=False),
+        sa.Column("key", sa.String(length=250), nullable=False),
+        sa.Column("dag_run_id", ROW_ID),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True)),
+        sa.ForeignKeyConstraint(
+            ["dag_run_id"],
+            ["dag_run.id"],
+            name=op.f("kept_state_dag_run_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("owner", "key", name=op.f("kept_state_pkey")),
+    )
+    op.create_index(op.f("kept_state_dag_run_id_idx"), "kept_state", ["dag_run_id"], unique=False)
+    op.create_table(
         "login_session",
         sa.Column("token_hash", sa.String(length=64), nullable=False),
         sa.Column("account_id", ROW_ID, nullable=False),
@@ -345,6 +408,21 @@ def upgrade() -> None:
     op.create_index(
         op.f("login_session_account_id_idx"), "login_session", ["account_id"], unique=False
     )
+    op.create_table(
+        "run_deadline",
+        sa.Column("dag_run_id", ROW_ID, nullable=False),
+        sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("due_at", sa.DateTime(timezone=True)),
+        sa.Column("seconds_allowed", sa.Double()),
+        sa.ForeignKeyConstraint(
+            ["dag_run_id"],
+            ["dag_run.id"],
+            name=op.f("run_deadline_dag_run_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("dag_run_id", "number", name=op.f("run_deadline_pkey")),
+    )
+    op.create_index(op.f("run_deadline_due_at_idx"), "run_deadline", ["due_at"], unique=False)
     op.create_table(
         "task_instance",
         sa.Column("id", ROW_ID, nullable=False),

@@ -1,4 +1,6 @@
+from airflow_lite.core.requests import PullXComs
 from airflow_lite.core.spec import Length
+from airflow_lite.store import xcoms
 from tests.support.simulation import dag, task
 
 OVER_SOURCE = Length("output", task_id="source")
@@ -19,6 +21,16 @@ def test_a_cleared_source_may_give_fewer_more_or_no_inputs(sim):
         assert rerun_with(sim, length) == [f"each[{index}]" for index in range(length)]
         sim.succeed_with_everything()
         assert (sim.states()["last"], sim.run_states()) == (last, ["success"])
+
+
+def test_the_results_of_instances_that_a_shorter_input_removes_are_gone(sim):
+    sim.define(dag(task("source", "each"), task("each", expansion=OVER_SOURCE)))
+    run = sim.trigger()
+    for length in (2, 1):
+        for name in rerun_with(sim, length):
+            sim.end(name, xcoms={"return_value": "1"})
+    with sim.store.reading() as db:
+        assert [found.map_index for found in xcoms.pull(db, PullXComs("dag", run.run_id))] == [0]
 
 
 def test_clearing_one_index_of_a_group_reruns_only_that_index(sim):

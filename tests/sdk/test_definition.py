@@ -70,8 +70,8 @@ def test_a_setting_lets_old_files_pass_unknown_arguments(configure):
 
 
 def test_an_argument_that_cannot_be_honoured_is_refused_by_name():
-    with pytest.raises(TypeError, match=r"'deadline'.*dagrun_timeout"):
-        DAG("d", deadline=object())
+    with pytest.raises(TypeError, match=r"'allowed_run_types'.*schedule=None"):
+        DAG("d", allowed_run_types=["manual"])
 
 
 def test_the_signature_lists_the_common_arguments():

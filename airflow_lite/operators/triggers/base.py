@@ -84,6 +84,8 @@ class BaseTrigger(ABC, LoggingMixin):
 class BaseEventTrigger(BaseTrigger):
     """Airflow 3's mark for a trigger that fires once for each outside event."""
 
+    fires_for_each_event = True
+
 
 class FieldTrigger(BaseTrigger):
     """A trigger that is built again from the attributes named in `fields`."""

@@ -3,6 +3,7 @@
 import os
 from collections.abc import AsyncIterator
 from glob import iglob
+from typing import ClassVar
 
 from airflow_lite.operators.triggers.base import BaseEventTrigger, TriggerEvent
 from airflow_lite.operators.triggers.polling import PollingTrigger
@@ -39,7 +40,7 @@ class FileTrigger(PollingTrigger):
 class FileDeleteTrigger(PollingTrigger, BaseEventTrigger):
     """Fires when the file appears, and deletes it."""
 
-    fields = ("filepath", "poke_interval")
+    fields: ClassVar[tuple[str, ...]] = ("filepath", "poke_interval")
 
     def __init__(self, filepath: str, poke_interval: float = 5.0) -> None:
         super().__init__()
@@ -55,3 +56,11 @@ class FileDeleteTrigger(PollingTrigger, BaseEventTrigger):
         except FileNotFoundError:
             return False
         return True
+
+
+class DirectoryFileDeleteTrigger(FileDeleteTrigger):
+    fields = ("directory", "filename", "poke_interval")
+
+    def __init__(self, *, directory: str, filename: str, poke_interval: float = 5.0) -> None:
+        super().__init__(os.path.join(directory, filename), poke_interval)
+        self.directory, self.filename = directory, filename

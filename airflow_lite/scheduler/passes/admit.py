@@ -21,7 +21,8 @@ def admit_tasks(step: Step) -> None:
             job_id=step.job_id,
             queued_dttm=step.now,
             max_tries=instance.max_tries if instance.try_number else task.retries,
-            **instances.placement(record, graph, task.task_id) | {"queue": queue},
+            **instances.placement(record, graph, task.task_id, instance.try_number)
+            | {"queue": queue},
         )
         key = TicketKey(
             record.dag_id, task.task_id, record.run_id, instance.try_number + 1, instance.map_index

@@ -1,4 +1,4 @@
-"""What is looked after once a second: lost launches, missed SLAs, and writes made by SQL."""
+"""What is looked after once a second: lost launches, SLAs, deadlines, and writes made by SQL."""
 
 from datetime import timedelta
 
@@ -8,7 +8,8 @@ from airflow_lite.core.states import SUCCEEDED, TaskState
 from airflow_lite.scheduler.agenda import is_due
 from airflow_lite.scheduler.passes.load import known_dag
 from airflow_lite.scheduler.step import Step
-from airflow_lite.store import instances, launches, slas
+from airflow_lite.store import instances, launches, runs, slas
+from airflow_lite.store.deadlines import Miss, take_misses
 
 _INTERVAL = timedelta(seconds=1)
 _INSTANCES_RECHECKED = 1000
@@ -22,11 +23,20 @@ def keep_up(step: Step) -> None:
     launches.requeue_lost(step.db, step.now - timedelta(seconds=step.settings.task_queued_timeout))
     for run in slas.due_runs(step.db, step.now) if board.owner is None else ():
         _check_slas(step, run)
+    for miss in take_misses(step.db, step.now) if board.owner is None else ():
+        _report_deadline(step, miss)
     allowance = _INSTANCES_RECHECKED
     while board.runs_to_recheck and allowance > 0:
         if active := board.runs.get(board.runs_to_recheck.pop()):
             board.stale_runs[active.record.id] = None
             allowance -= len(active.progress.by_id) + 50
+
+
+def _report_deadline(step: Step, miss: Miss) -> None:
+    (run,) = runs.by_ids(step.db, [miss.dag_run_id])
+    if dag := known_dag(step, run.dag_id):
+        fileloc, missed = dag.record.fileloc, (miss.number, miss.due_at)
+        step.callbacks.append(Callback(kind="deadline", fileloc=fileloc, run=run, deadline=missed))
 
 
 def _check_slas(step: Step, run: RunRecord) -> None:

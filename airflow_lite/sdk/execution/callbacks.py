@@ -62,6 +62,9 @@ def run_callback(dag: DAG, callback: Callback) -> None:
     run = DagRun(callback.run, dag)
     if callback.kind == "sla":
         _report_late_tasks(dag, run, callback.late_task_ids)
+    elif callback.deadline:
+        number = callback.deadline[0]  # The file may have lost that alert since.
+        call_each([alert.report for alert in dag.deadline[number : number + 1]], callback)
     elif callback.kind == "run":
         _report_run(dag, run, callback)
     elif (record := callback.instance) and record.state and dag.has_task(record.task_id):

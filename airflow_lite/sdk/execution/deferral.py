@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any, NoReturn
 
 from airflow_lite.core.clock import utcnow
+from airflow_lite.core.input_requests import INPUT_TRIGGER
 from airflow_lite.core.launch import Deferral
 from airflow_lite.core.states import TaskState
 from airflow_lite.sdk.exceptions import TaskDeferred
@@ -17,7 +18,8 @@ from airflow_lite.sdk.xcom_codec import decode, encode
 def suspend(wait: TaskDeferred, ti: Any) -> dict[str, Any]:
     """Return the fields of the outcome."""
     path, arguments = wait.trigger.serialize()
-    limits = [_deadline(ti), None if wait.timeout is None else utcnow() + wait.timeout]
+    deadline = None if path == INPUT_TRIGGER else _deadline(ti)
+    limits = [deadline, None if wait.timeout is None else utcnow() + wait.timeout]
     task_log.info("Waiting for %s", path)
     return {
         "state": TaskState.DEFERRED,
@@ -46,10 +48,11 @@ def start_from_trigger(task: Any) -> NoReturn:
 
 
 def seconds_left(ti: Any) -> float | None:
-    """The time spent deferred counts towards `execution_timeout`."""
+    """The time spent deferred counts towards `execution_timeout`, unless it was for a person."""
     if not ti.task.execution_timeout:
         return None
-    if ti.launch.deferral and (deadline := _deadline(ti)):
+    wait = ti.launch.deferral
+    if wait and wait.trigger_class != INPUT_TRIGGER and (deadline := _deadline(ti)):
         return max((deadline - utcnow()).total_seconds(), 0)
     return as_duration(ti.task.execution_timeout, "execution_timeout").total_seconds()
 

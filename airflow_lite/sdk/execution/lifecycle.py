@@ -24,6 +24,7 @@ from airflow_lite.sdk.execution.interruptions import Interruptions
 from airflow_lite.sdk.listeners import notify
 from airflow_lite.sdk.logging_mixin import task_log
 from airflow_lite.sdk.masking import masker
+from airflow_lite.sdk.operator import RESUME_AFRESH
 from airflow_lite.sdk.plugins import plugins
 
 _LONGEST_ERROR = 2000
@@ -91,7 +92,7 @@ class Try:
 
     def _execute(self, task: Any, context: Any) -> Any:
         try:
-            if self._launch.deferral:
+            if self._launch.deferral and self._launch.deferral.method != RESUME_AFRESH:
                 return deferral.resume(task, self._launch.deferral, context)
             if task.start_from_trigger and task.start_trigger_args:
                 deferral.start_from_trigger(task)
