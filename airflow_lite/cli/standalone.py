@@ -3,13 +3,13 @@
 import signal
 import subprocess
 import sys
-import threading
+import time
 from contextlib import suppress
 
 import click
 
 from airflow_lite.cli.deployment import checked_settings
-from airflow_lite.cli.webserver import hostname_option, port_option
+from airflow_lite.cli.web_options import hostname_option, port_option
 from airflow_lite.core.errors import UserError
 from airflow_lite.store.database import Store
 
@@ -25,9 +25,9 @@ _PATIENCE_SECONDS = 20
 def standalone() -> None:
     """Set up the database, then run the scheduler and the webserver until SIGTERM or Ctrl-C."""
     Store(checked_settings()).migrate()
-    told_to_stop = threading.Event()
+    stop_requests: list[int] = []
     for number in _STOP_SIGNALS:
-        signal.signal(number, lambda *_: told_to_stop.set())
+        signal.signal(number, lambda received, _: stop_requests.append(received))
     children: dict[str, subprocess.Popen[bytes]] = {}
     try:
         for name in _SERVICES:
@@ -35,9 +35,10 @@ def standalone() -> None:
             children[name] = subprocess.Popen(
                 [sys.executable, "-P", "-m", "airflow_lite.cli", name]
             )
-        while not told_to_stop.wait(_POLL_SECONDS):
+        while not stop_requests:
+            time.sleep(_POLL_SECONDS)
             for name, child in children.items():
-                if (code := child.poll()) is not None and not told_to_stop.is_set():
+                if (code := child.poll()) is not None and not stop_requests:
                     how = f"signal {-code}" if code < 0 else f"exit code {code}"
                     raise UserError(f"The {name} has ended with {how}, so standalone stops too.")
     finally:

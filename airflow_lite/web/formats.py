@@ -132,7 +132,7 @@ def schedule_in_words(summary: str | None) -> str:
     if len(expression.split()) != 5:  # The two libraries put a sixth field at opposite ends.
         return summary
     try:
-        return CronSim(expression, datetime.min).explain()
+        return CronSim(expression, datetime.min).explain().replace("minute of every hour", "minute")
     except CronSimError:
         return summary
 

@@ -114,7 +114,7 @@ def runs_over_time(
     query = select(quarter, run.state, func.count()).group_by("quarter", run.state)
     in_range = (run.dag_id == dag_id, run.sort_date >= start, run.sort_date < end)
     for number, state, count in db.execute(query.where(*in_range)):
-        yield datetime.fromtimestamp(number * _QUARTER_HOUR, UTC), state, count
+        yield datetime.fromtimestamp(int(number) * _QUARTER_HOUR, UTC), state, count
 
 
 def _seconds_since_1970(db: Db) -> Any:

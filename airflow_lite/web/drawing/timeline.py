@@ -73,7 +73,7 @@ def critical_path(graph: Graph, lanes: Sequence[Lane]) -> set[Lane]:
     last_of = {lane.instance.task_id: lane for lane in sorted(lanes, key=lambda lane: lane.end)}
     path, candidates = set(), list(last_of.values())
     while candidates:
-        latest = max(candidates, key=lambda lane: lane.end)
+        latest = max(candidates, key=lambda lane: (lane.end, lane.spans[0].start))
         path.add(latest)
         parents = graph.upstream.get(latest.instance.task_id, ())
         candidates = [last_of[parent] for parent in parents if parent in last_of]

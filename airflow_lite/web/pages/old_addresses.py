@@ -1,8 +1,6 @@
 """Leads the addresses of Airflow 1.10 and 2 to their pages, so bookmarks and old emails work."""
 
-from functools import partial
-
-from flask import Blueprint, redirect, url_for
+from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from airflow_lite.web.arguments import query, text
@@ -38,25 +36,24 @@ _LISTS = {
     "/admin/user/": "users.show",
     "/admin/configurationview/": "configuration.show",
 }
+_PAGE = f"<any({', '.join(map(repr, (*_OF_A_DAG, *_TABS)))}):page>"
 
 
-def _to_dag_page(page: str, **more: str) -> ResponseReturnValue:
+@blueprint.get(f"/{_PAGE}")
+@blueprint.get(f"/admin/airflow/{_PAGE}")
+@signed_in
+def to_dag_page(page: str) -> ResponseReturnValue:
     if not (dag_id := text("dag_id")):
         return redirect(url_for("home.dag_list"))
-    address = f"{url_for('grid.default', dag_id=dag_id)}/{page}?{query(dag_id=None, **more)}"
-    return redirect(address.removesuffix("?"))
+    tab = {"tab": _TABS[page]} if page in _TABS else {}
+    path = f"{url_for('grid.default', dag_id=dag_id)}/{_OF_A_DAG.get(page, 'task')}"
+    return redirect(f"{path}?{query(dag_id=None, **tab)}".removesuffix("?"))
 
 
-def _to_list(endpoint: str) -> ResponseReturnValue:
-    return redirect(url_for(endpoint))
+@signed_in
+def to_list() -> ResponseReturnValue:
+    return redirect(url_for(_LISTS[str(request.url_rule)]))
 
 
-for _name in (*_OF_A_DAG, *_TABS):
-    _tab = {"tab": _TABS[_name]} if _name in _TABS else {}
-    _view = signed_in(partial(_to_dag_page, _OF_A_DAG.get(_name, "task"), **_tab))
-    for _path in (f"/{_name}", f"/admin/airflow/{_name}"):
-        blueprint.add_url_rule(_path, _name, _view)
-for _path, _endpoint in _LISTS.items():
-    blueprint.add_url_rule(
-        _path, _endpoint.replace(".", "_"), signed_in(partial(_to_list, _endpoint))
-    )
+for _path in _LISTS:
+    blueprint.add_url_rule(_path, view_func=to_list)

@@ -90,6 +90,10 @@ class ParamField:
     def label_of(self, choice: Any) -> str:
         return str((self.schema.get("values_display") or {}).get(str(choice), choice))
 
+    def keeps_hidden_default(self, form: MultiDict[str, str]) -> bool:
+        is_untouched = self.control == "password" and not form.get(self.key)
+        return is_untouched and self.value == self.param.default
+
     def read(self, form: MultiDict[str, str]) -> Any:
         """Return the value that was sent. The trigger operation checks it against the schema."""
         text = form.get(self.key, "").replace("\r\n", "\n")

@@ -63,5 +63,7 @@ def _from_fields(fields: list[ParamField]) -> dict[str, Any]:
     """A param that has no default and was left empty stays out, and the error then says so."""
     if not arguments.flag("has_params"):
         return {}
-    values = ((field, field.read(request.form)) for field in fields)
+    # A secret default is not copied into the conf.
+    given = (f for f in fields if not f.keeps_hidden_default(request.form))
+    values = ((field, field.read(request.form)) for field in given)
     return {f.name: value for f, value in values if value is not None or f.param.has_default}
