@@ -36,7 +36,7 @@ _INSTANCES_PER_LINE = 50_000
 @click.option(
     "--airflow-home",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="Airflow's home, for its airflow.cfg, DAG files and logs. For SQLite, the file's folder.",
+    help="Airflow's home, for its airflow.cfg, DAG files and logs. An SQLite file may be in it.",
 )
 @click.option(
     "--fernet-key",
@@ -56,7 +56,9 @@ def import_airflow(url: str, airflow_home: Path | None, fernet_key: str, overwri
     """
     address, report = source_url(url), Report()
     file = sqlite_file(address)
-    home = airflow_home or (file.parent if file else None)
+    home = airflow_home or (
+        file.parent if file and file.with_name("airflow.cfg").exists() else None
+    )
     old = Settings({"AIRFLOW_HOME": str(home)}) if home else None
     with open_source(address) as source:
         store = _idle_store()

@@ -12,25 +12,33 @@ from airflow_lite.store.retry import retried
 
 
 @retried
-def clear(store: Store, targets: list[InstanceRecord], *, by: str) -> None:
+def clear(
+    store: Store, targets: list[InstanceRecord], *, by: str, reopen_ended: bool = True
+) -> None:
     """Clear what `select_instances` returned. A task that is running is stopped first."""
     now = store.clock()
     with store.intervening() as db:
-        clear_instances(db, targets, now)
+        clear_instances(db, targets, now, reopen_ended=reopen_ended)
         record_action(db, "clear", targets, by, now)
 
 
-def clear_instances(db: Db, targets: Iterable[InstanceRecord], now: datetime) -> None:
+def clear_instances(
+    db: Db, targets: Iterable[InstanceRecord], now: datetime, *, reopen_ended: bool = True
+) -> None:
     for dag_id, in_dag in by_dag(targets).items():
         spec = catalog.graph_of(db, catalog.get(db, dag_id)).spec
         retries = {task.task_id: task.retries for task in spec.tasks}
         interventions.clear(db, [instance.id for instance in in_dag], retries, now)
-        reopen_runs(db, in_dag, now)
+        reopen_runs(db, in_dag, now, ended=reopen_ended)
 
 
-def reopen_runs(db: Db, changed: Iterable[InstanceRecord], now: datetime) -> None:
+def reopen_runs(
+    db: Db, changed: Iterable[InstanceRecord], now: datetime, *, ended: bool = True
+) -> None:
     for run in runs.by_ids(db, {instance.dag_run_id for instance in changed}):
         if run.state not in ACTIVE_RUN:
+            if not ended:
+                continue
             # What a backfill asked for, such as marking success, ended with that backfill.
             runs.set_options(db, run, RunOptions(only_tasks=run.options.only_tasks))
         runs.reopen(db, run, now)

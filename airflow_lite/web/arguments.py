@@ -56,13 +56,15 @@ def _whole(name: str, given: str, least: int, most: int) -> int:
 
 def moment(name: str) -> datetime | None:
     """A date that names no zone is in the viewer's."""
-    if not (given := text(name)):
-        return None
+    return parse_moment(text(name), viewer_zone()) if text(name) else None
+
+
+def parse_moment(given: str, usual_zone: tzinfo) -> datetime:
     with suppress(ValueError):
         # The plus sign of an offset becomes a space in an address that was not escaped.
         parsed = datetime.fromisoformat(_SPLIT_OFFSET.sub("+", given))
         if parsed.year in _YEARS:
-            return parsed.replace(tzinfo=parsed.tzinfo or viewer_zone()).astimezone(UTC)
+            return parsed.replace(tzinfo=parsed.tzinfo or usual_zone).astimezone(UTC)
     raise UserError(f"{given!r} is not a date. Write it like 2024-01-31 or 2024-01-31T06:00.")
 
 

@@ -28,9 +28,13 @@ _STATUSES = {NotFound: 404, Conflict: 409, Refused: 403, TooManyAttempts: 429}
 _TITLES = {403: "Not allowed", 404: "Not found", 500: "Something went wrong"}
 
 
-def install(app: Flask) -> None:
+def protect(app: Flask) -> None:
     app.before_request(_refuse_nul)
     app.after_request(_finish)
+
+
+def install(app: Flask) -> None:
+    protect(app)
     app.register_error_handler(Unauthorized, _ask_to_sign_in)
     app.register_error_handler(UserError, lambda error: _error_page(status_of(error), str(error)))
     app.register_error_handler(CSRFError, _expired_form)

@@ -19,6 +19,10 @@ def has_the_same_history(deployment, major, url):
     rows = "SELECT dag_id, task_id, state, try_number FROM task_instance"
     current = " WHERE working_set" if major == 3 else ""
     assert Counter(deployment.query(rows)) == Counter(query(url, rows + current))
+    undated = (
+        "SELECT run_id FROM dag_run WHERE run_type = 'scheduled' AND data_interval_end IS NULL"
+    )
+    assert deployment.query(undated) == []
     old_xcoms = query(url, f"SELECT count(*) FROM {'xcom_v2' if major == 3 else 'xcom'}")
     assert deployment.query("SELECT count(*) FROM xcom") == old_xcoms
     assert deployment.query("SELECT conf FROM dag_run WHERE run_id = 'first'") == [('{"size":3}',)]

@@ -11,7 +11,7 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import create_engine, text
@@ -88,6 +88,8 @@ class Airflow:
         finally:
             os.killpg(process.pid, signal.SIGTERM)
             process.wait()
+            with suppress(ProcessLookupError):  # Its children may still be at work.
+                os.killpg(process.pid, signal.SIGKILL)
 
 
 def make_history(major, program, home, url=None):

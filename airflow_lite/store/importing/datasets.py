@@ -6,13 +6,14 @@ from typing import Any
 
 from sqlalchemy import Table, func, insert, select
 
+from airflow_lite.core.limits import LONGEST_URI
 from airflow_lite.store import catalog
 from airflow_lite.store.database import Db, Store
 from airflow_lite.store.datasets import delivery, event
 from airflow_lite.store.importing import values
 from airflow_lite.store.importing.report import Report
 from airflow_lite.store.importing.source import Old, Source
-from airflow_lite.store.tables import Location, dataset_delivery, dataset_event
+from airflow_lite.store.tables import dataset_delivery, dataset_event
 
 _EVENTS_AT_ONCE = 2000
 
@@ -21,7 +22,7 @@ def copy_datasets(source: Source, store: Store, report: Report) -> None:
     noun = "asset" if source.major == 3 else "dataset"
     uris = {row["id"]: row["uri"] for row in source.all_rows(noun)}
     for row_id, uri in list(uris.items()):
-        if len(uri) > (Location.length or 0):
+        if len(uri) > LONGEST_URI:
             report.remark("datasets left out (their URI is too long)", uris.pop(row_id)[:80])
     for table in source.present(f"{noun}_event"):
         for row_id, uri in uris.items():

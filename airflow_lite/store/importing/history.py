@@ -1,12 +1,13 @@
 """Runs, a batch at a time. A run arrives in one transaction with all that belongs to it."""
 
 from collections.abc import Callable
-from datetime import datetime
 from typing import Any
 
 from sqlalchemy import delete, insert, select, union_all
 
 from airflow_lite.core.records import RunRecord
+from airflow_lite.core.schedules import Interval, Window
+from airflow_lite.core.spec import DagSpec
 from airflow_lite.core.states import ACTIVE_RUN, RunState, RunType
 from airflow_lite.store import catalog, runs
 from airflow_lite.store.database import Db, Store
@@ -40,7 +41,10 @@ class History:
         query, size = in_dag, 1
         while rows := list(self._source.rows(query.order_by(key).limit(size))):
             batch = Batch(self._source, dag_id, rows)
-            records = {row[key.key]: self._record(row, is_loaded=dag.is_active) for row in rows}
+            records = {
+                row[key.key]: self._record(row, graph.spec if dag.is_active else None)
+                for row in rows
+            }
             with self._store.planning() as db:
                 fresh = self._store_runs(db, batch, records)
                 InstanceCopy(batch, fresh, graph, self._logs, self._report).store(db)
@@ -49,10 +53,12 @@ class History:
             size = max(1, min(fitting, size * 4, _MOST_RUNS))
             query = in_dag.where(key > rows[-1][key.key])
 
-    def _record(self, row: Old, *, is_loaded: bool) -> RunRecord:
+    def _record(self, row: Old, spec: DagSpec | None) -> RunRecord:
+        """There is no `spec` if no file defines the DAG."""
         date, kind = row["execution_date"], _run_type(row)
         run_id = row["run_id"] or f"{kind}__{date.isoformat()}"
         state = _RUN_STATES.get(row["state"], RunState.FAILED)
+        interval = _interval(row, kind, spec)
         try:
             conf = values.json_object(row["conf"])
         except ValueError:
@@ -63,11 +69,11 @@ class History:
             run_id=run_id,
             run_type=kind,
             # Without its DAG, the scheduler would find a running run to have no tasks left.
-            state=RunState.QUEUED if state is RunState.RUNNING and not is_loaded else state,
+            state=RunState.QUEUED if state is RunState.RUNNING and not spec else state,
             execution_date=date,
-            data_interval_start=row.get("data_interval_start"),
-            data_interval_end=row.get("data_interval_end"),
-            run_after=row.get("run_after") or _due_at(row),
+            data_interval_start=interval.start if interval else None,
+            data_interval_end=interval.end if interval else None,
+            run_after=row.get("run_after") or max(date, interval.end if interval else date),
             queued_at=row.get("queued_at"),
             start_date=row["start_date"],
             end_date=row["end_date"],
@@ -108,9 +114,16 @@ def _run_type(row: Old) -> RunType:
     return _TYPES_BY_PREFIX.get(prefix, otherwise)
 
 
-def _due_at(row: Old) -> datetime:
-    due: datetime = max(filter(None, (row["execution_date"], row.get("data_interval_end"))))
-    return due
+def _interval(row: Old, kind: RunType, spec: DagSpec | None) -> Interval | None:
+    """Runs have had one since Airflow 2.2. An older one needs it too, if it is cleared."""
+    if row.get("data_interval_start") and row["data_interval_end"]:
+        return Interval(row["data_interval_start"], row["data_interval_end"])
+    if spec is None or (date := row["execution_date"]) is None:
+        return None
+    slot = None if kind is RunType.MANUAL else spec.schedule.next_slot(None, Window(date), date)
+    if slot and slot.interval.start == date:
+        return slot.interval
+    return spec.schedule.manual_interval(date)
 
 
 def _rivals(db: Db, dag_id: str, records: list[RunRecord]) -> dict[Any, Any]:

@@ -7,7 +7,7 @@ from sqlalchemy import func, or_, select, union
 from airflow_lite.store.database import Db, Row
 from airflow_lite.store.datasets import delivery, event
 from airflow_lite.store.reports.paging import Listing, Page, Visible, is_visible
-from airflow_lite.store.tables import dag, dag_dependency, dataset_event
+from airflow_lite.store.tables import dag, dag_dependency, dag_run, dataset_delivery, dataset_event
 
 DATASET_KINDS = ("produces", "consumes")
 tie = dag_dependency.c
@@ -52,3 +52,10 @@ def _updated_uris() -> Row:
     following = select(func.min(event.uri)).where(event.uri > hops.c.uri).scalar_subquery()
     hops = hops.union_all(select(following).where(hops.c.uri.is_not(None)))
     return select(hops.c.uri).where(hops.c.uri.is_not(None))
+
+
+def started_runs(db: Db, visible: Visible, event_ids: Collection[int]) -> Sequence[Row]:
+    """Return the runs that these updates started, each with its `event_id`."""
+    query = select(delivery.event_id, dag_run).join_from(dataset_delivery, dag_run)
+    is_wanted = delivery.event_id.in_(event_ids) & is_visible(delivery.dag_id, visible)
+    return db.execute(query.where(is_wanted).distinct()).all()

@@ -1,5 +1,7 @@
 """Checks a name and a password, and limits how often one address may try."""
 
+import hmac
+import os
 from datetime import timedelta
 from functools import cache
 
@@ -15,6 +17,8 @@ from airflow_lite.store.database import Store
 WINDOW = timedelta(minutes=5)
 MOST_FAILURES_FOR_A_NAME = 10
 MOST_FAILURES_IN_ALL = 100
+_PROOF_KEY = os.urandom(32)
+_proofs: dict[str, bytes] = {}
 
 
 class TooManyAttempts(UserError):
@@ -40,6 +44,16 @@ def authenticate(store: Store, username: str, password: str, address: str) -> Ac
 
 
 def _matches(stored: str, password: str) -> bool:
+    """A script sends its password with every call, so a right one is checked slowly only once."""
+    proof = hmac.digest(_PROOF_KEY, password.encode(), "sha256")
+    if hmac.compare_digest(_proofs.get(stored, b""), proof):
+        return True
+    if is_right := _checks_out(stored, password):
+        _proofs[stored] = proof
+    return is_right
+
+
+def _checks_out(stored: str, password: str) -> bool:
     if stored.startswith("$2"):  # Imported from Airflow 1.10, whose bcrypt read 72 bytes.
         return bcrypt.checkpw(password.encode()[:72], stored.encode())
     return check_password_hash(stored, password)

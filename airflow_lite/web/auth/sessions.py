@@ -1,6 +1,5 @@
 """Sessions are rows in the database, so signing out voids every copy of the cookie."""
 
-import hashlib
 import secrets
 from dataclasses import dataclass
 
@@ -9,6 +8,7 @@ from flask_login import LoginManager, UserMixin, current_user, login_user, logou
 
 from airflow_lite.store import accounts, audit
 from airflow_lite.store.accounts import Account
+from airflow_lite.web.auth.tokens import digest
 from airflow_lite.web.context import db, store
 
 
@@ -33,7 +33,7 @@ def begin(account: Account) -> None:
     token, now = secrets.token_urlsafe(32), store().clock()
     with store().writing() as writer:
         until = now + current_app.permanent_session_lifetime
-        accounts.begin_session(writer, account, _digest(token), now, until)
+        accounts.begin_session(writer, account, digest(token), now, until)
         audit.record(writer, "login", account.username, now)
     session.clear()
     session.permanent = True
@@ -42,15 +42,11 @@ def begin(account: Account) -> None:
 
 def end() -> None:
     with store().writing() as writer:
-        accounts.end_session(writer, _digest(current_user.id))
+        accounts.end_session(writer, digest(current_user.id))
     logout_user()
     session.clear()
 
 
 def _load(token: str) -> SignedIn | None:
-    account = accounts.of_session(db(), _digest(token), store().clock())
+    account = accounts.of_session(db(), digest(token), store().clock())
     return SignedIn(account, token) if account else None
-
-
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()

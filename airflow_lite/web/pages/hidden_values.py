@@ -39,6 +39,15 @@ def hide_in_text(text: str, masker: Masker) -> str:
     return text if masked == value else json.dumps(masked, indent=2, ensure_ascii=False)
 
 
+def hide_variable(key: str, value: str, masker: Masker) -> str:
+    return MASK if masker.is_sensitive(key) else hide_in_text(value, masker)
+
+
+def hide_extra(extra: str, masker: Masker) -> str:
+    """An extra that is not a JSON object has no names to tell its secrets by."""
+    return hide_in_text(extra, masker) if isinstance(_parsed(extra), dict) else extra and MASK
+
+
 def restore_in_text(sent: str, stored: str) -> str:
     if sent == MASK and stored:
         return stored

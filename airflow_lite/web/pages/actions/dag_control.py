@@ -4,8 +4,7 @@ from flask import Blueprint, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from airflow_lite.core.errors import UserError
-from airflow_lite.operations import dags
-from airflow_lite.store import audit, instances, runs
+from airflow_lite.operations import dags, run_records
 from airflow_lite.store.reports import dags as reports
 from airflow_lite.store.reports import history
 from airflow_lite.web import arguments
@@ -61,16 +60,7 @@ def note(dag_id: str) -> ResponseReturnValue:
     instance = named_instance(subject) if subject.task_id else None
 
     def submit() -> str:
-        text, task_id = arguments.text("note") or None, subject.task_id or None
-        with store().writing() as writer:
-            if instance:
-                instances.set_note(writer, instance.id, text)
-            else:
-                runs.set_note(writer, run.id, text)
-            now = store().clock()
-            audit.record(
-                writer, "note", actor(), now, dag_id=dag_id, run_id=run.run_id, task_id=task_id
-            )
+        run_records.set_note(store(), run, instance, arguments.text("note"), by=actor())
         return arguments.next_address()
 
     current = instance.note if instance else history.run_note(db(), run.id)

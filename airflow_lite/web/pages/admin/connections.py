@@ -3,6 +3,7 @@
 from flask import Blueprint, flash, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from airflow_lite.config.installed_providers import connection_types, read_installed
 from airflow_lite.core.errors import UserError
 from airflow_lite.core.limits import LONGEST_NAME
 from airflow_lite.core.masking import MASK
@@ -16,7 +17,7 @@ from airflow_lite.web.auth.permissions import CONNECTIONS, CREATE, DELETE, EDIT,
 from airflow_lite.web.context import db, masker, store
 from airflow_lite.web.pages.admin.deletion import delete_page
 from airflow_lite.web.pages.forms import form_page
-from airflow_lite.web.pages.hidden_values import hide_in_text, restore_in_text
+from airflow_lite.web.pages.hidden_values import hide_extra, restore_in_text
 
 blueprint = Blueprint("connections", __name__, url_prefix="/connection")
 _TEXTS = ("conn_type", "description", "host", "schema", "login")
@@ -59,9 +60,7 @@ def _form(stored: ConnectionRecord) -> ResponseReturnValue:
         flash(f"Saved the Connection {record.conn_id}.")
         return url_for(".show")
 
-    extra = stored.extra or ""
-    # An extra that is not JSON has no names to tell its secrets by.
-    extra = hide_in_text(extra, masker()) if extra.lstrip().startswith("{") else extra and MASK
+    extra = hide_extra(stored.extra or "", masker())
     shown = {name: getattr(stored, name) for name in ("conn_id", "port", *_TEXTS)}
     return form_page(
         "admin/connection.html",
@@ -69,6 +68,7 @@ def _form(stored: ConnectionRecord) -> ResponseReturnValue:
         stored=shown,
         extra=extra,
         has_password=bool(stored.password),
+        types=connection_types(read_installed()),  # Afresh, so a new provider needs no restart.
     )
 
 

@@ -6,7 +6,6 @@ from flask import Blueprint, Response, flash, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from airflow_lite.core.errors import UserError
-from airflow_lite.core.masking import MASK
 from airflow_lite.operations import configure
 from airflow_lite.operations.variable_files import exported, imported
 from airflow_lite.store import audit, variables
@@ -19,7 +18,7 @@ from airflow_lite.web.context import db, masker, store
 from airflow_lite.web.formats import counted
 from airflow_lite.web.pages.admin.deletion import delete_page
 from airflow_lite.web.pages.forms import form_page
-from airflow_lite.web.pages.hidden_values import hide_in_text, restore_in_text
+from airflow_lite.web.pages.hidden_values import hide_variable, restore_in_text
 
 blueprint = Blueprint("variables", __name__, url_prefix="/variable")
 _IF_EXISTS: dict[str, configure.IfExists] = {
@@ -100,7 +99,7 @@ def _stored(key: str) -> VariableRecord:
 
 
 def _shown(record: VariableRecord) -> str:
-    return MASK if masker().is_sensitive(record.key) else hide_in_text(record.value, masker())
+    return hide_variable(record.key, record.value, masker())
 
 
 def _listed_value(key: str) -> str:

@@ -1,0 +1,33 @@
+"""The present state of a deployment in numbers. None of these queries reads the history."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import func, select
+
+from airflow_lite.core.states import ACTIVE_RUN, FINISHED, RunState, TaskState
+from airflow_lite.store.database import Db, Row
+from airflow_lite.store.instances import ti
+from airflow_lite.store.runs import run
+from airflow_lite.store.tables import dag, dag_run
+
+UNDER_WAY = [state for state in TaskState if state not in FINISHED]
+
+
+def active_runs(db: Db) -> Sequence[Row]:
+    """Return (DAG, state, count)."""
+    query = select(run.dag_id, run.state, func.count()).where(run.state.in_(sorted(ACTIVE_RUN)))
+    return db.execute(query.group_by(run.state, run.dag_id)).all()
+
+
+def instances_under_way(db: Db) -> dict[TaskState, int]:
+    query = select(ti.state, func.count()).where(ti.state.in_(UNDER_WAY)).group_by(ti.state)
+    return dict.fromkeys(UNDER_WAY, 0) | {row[0]: row[1] for row in db.execute(query)}
+
+
+def latest_runs(db: Db, state: RunState) -> Sequence[Row]:
+    """Return (DAG, start, end) of each DAG's latest run in that state."""
+    other = dag_run.alias().c
+    in_state = select(other.id).where(other.state == state, other.dag_id == dag.c.dag_id)
+    latest = in_state.order_by(other.start_order.desc()).limit(1).scalar_subquery()
+    query = select(dag.c.dag_id, run.start_date, run.end_date).where(dag.c.is_active)
+    return db.execute(query.join_from(dag, dag_run, run.id == latest.correlate(dag))).all()

@@ -1,0 +1,1 @@
+"""Airflow 2's stable REST API. Each module of `resources` declares the endpoints of one kind."""
