@@ -59,6 +59,6 @@ def hooks(output: str) -> None:
             "package_name": kind.package_name,
             "hook_name": kind.label,
         }
-        for name, kind in connection_types().items()
+        for name, kind in connection_types(installed()).items()
     )
     show(rows, output)

@@ -57,10 +57,11 @@ def declared(kind: str) -> Iterator[tuple[str, Any]]:
             yield package, entry
 
 
-def connection_types() -> dict[str, ConnectionType]:
+def connection_types(providers: dict[str, ProviderInfo]) -> dict[str, ConnectionType]:
     types = {
         entry["connection-type"]: _connection_type(package, entry)
-        for package, entry in declared("connection-types")
+        for package, info in providers.items()
+        for entry in info.data.get("connection-types", ())
     }
     return dict(sorted(types.items()))
 
@@ -73,6 +74,7 @@ def _connection_type(package: str, entry: dict[str, Any]) -> ConnectionType:
         hook_class_name=entry["hook-class-name"],
         package_name=package,
         field_labels=form.get("relabeling", {}),
-        unused_fields=form.get("hidden-fields", []),
+        # Airflow's form hides `extra` where it has a field for each key. Ours has not.
+        unused_fields=[name for name in form.get("hidden-fields", ()) if name != "extra"],
         extra_fields={key: field.get("label", key) for key, field in extras.items()},
     )

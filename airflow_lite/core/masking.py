@@ -11,9 +11,11 @@ SENSITIVE_WORDS = frozenset(
     {
         "access_key",
         "access_token",
+        "account_key",
         "api_key",
         "apikey",
         "authorization",
+        "connection_string",
         "fernet_key",
         "keyfile_dict",
         "passphrase",

@@ -63,7 +63,7 @@ class _Hooks(Mapping[str, HookInfo]):
     """Imports a hook only when its connection type is asked for."""
 
     def __init__(self) -> None:
-        self._found = connection_types()
+        self._found = connection_types(installed())
 
     def __getitem__(self, conn_type: str) -> HookInfo:
         kind = self._found[conn_type]
@@ -103,7 +103,7 @@ class ProvidersManager:
         }
 
     def hook_class(self, conn_type: str | None) -> Any:
-        known, name = connection_types(), conn_type or ""
+        known, name = connection_types(installed()), conn_type or ""
         if name not in known:
             advice = advice_for(name) or suggestion(name, known)
             raise AirflowException(

@@ -1,7 +1,11 @@
+import email.policy
+
 import pytest
+from aiosmtpd.controller import Controller
 
 from tests.providers import environments
 from tests.providers.pipeline import Pipeline
+from tests.support.waiting import free_port
 
 EVERYDAY = ("amazon", "http", "mysql", "postgres", "sftp", "slack", "smtp", "sqlite", "ssh")
 MAIN = (
@@ -35,3 +39,20 @@ def pipeline(request, tmp_path):
     deployed = Pipeline(tmp_path / "home", programs)
     yield deployed
     deployed.close()
+
+
+class Inbox(dict):
+    async def handle_DATA(self, server, session, envelope):
+        message = email.message_from_bytes(envelope.content, policy=email.policy.default)
+        self[envelope.rcpt_tos[0].partition("@")[0]] = message
+        return "250 OK"
+
+
+@pytest.fixture
+def inbox(pipeline):
+    server = Controller(messages := Inbox(), "127.0.0.1", free_port())
+    server.start()
+    extra = {"disable_tls": True, "disable_ssl": True, "from_email": "etl@example.com"}
+    pipeline.connect("smtp_default", "smtp", port=server.port, extra=extra)
+    yield messages
+    server.stop()

@@ -6,13 +6,14 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
+from airflow_lite.compat import provider_installer
 from tests.support.waiting import require_program
 
 PROJECT = Path(__file__).parents[2]
 _CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "airflow-lite-tests")
-_RECIPES = (PROJECT / "pyproject.toml", PROJECT / "airflow_lite/compat/provider_installer.py")
 
 
 def run(*command, **options):
@@ -55,7 +56,10 @@ def with_providers(name, providers, packages=()):
         env = os.environ | {"UV": uv_program()}
         run(folder / "bin/airflow-lite", "providers", "install", *providers, env=env)
 
-    recipes = [path.read_text() for path in _RECIPES]
+    requirements = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"][
+        "dependencies"
+    ]
+    recipes = (requirements, Path(provider_installer.__file__).read_text())
     return cached(name, (providers, packages, recipes), build) / "bin"
 
 

@@ -1,14 +1,12 @@
 """HTTP, Slack, SSH, SFTP and SMTP."""
 
 import base64
-import email.policy
 import getpass
 import json
 import os
 from pathlib import Path
 
 import pytest
-from aiosmtpd.controller import Controller
 
 from tests.providers.environments import run
 from tests.providers.servers import Reply, serving, web_server
@@ -157,23 +155,6 @@ def test_ssh_runs_commands_and_sftp_moves_files(pipeline, sshd):
     assert states["fail"] == "failed 2"
     assert "exit status = 3" in pipeline.log("fail")
     assert sshd["extra"]["private_key"].splitlines()[1] not in pipeline.everything_shown()
-
-
-class Inbox(dict):
-    async def handle_DATA(self, server, session, envelope):
-        message = email.message_from_bytes(envelope.content, policy=email.policy.default)
-        self[envelope.rcpt_tos[0].partition("@")[0]] = message
-        return "250 OK"
-
-
-@pytest.fixture
-def inbox(pipeline):
-    server = Controller(messages := Inbox(), "127.0.0.1", free_port())
-    server.start()
-    extra = {"disable_tls": True, "disable_ssl": True, "from_email": "etl@example.com"}
-    pipeline.connect("smtp_default", "smtp", port=server.port, extra=extra)
-    yield messages
-    server.stop()
 
 
 def test_reports_notifiers_and_alerts_arrive_by_smtp(pipeline, inbox):

@@ -1,8 +1,10 @@
 """The BigQuery operator that took a query and its options as arguments of their own."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
+from airflow.providers.google.cloud.hooks.bigquery import BigQueryHook
 from airflow.providers.google.cloud.operators.bigquery import BigQueryInsertJobOperator
 
 _QUERY_OPTIONS = {
@@ -71,11 +73,13 @@ class BigQueryExecuteQueryOperator(BigQueryInsertJobOperator):
         self.job_id = None  # Or the next query would be taken for this job.
         return job_id
 
-    def _destination(self) -> dict[str, str]:
-        from airflow.providers.google.cloud.hooks.bigquery import BigQueryHook
+    def _destination(self) -> dict[str, str | None]:
+        """Read `[project:]dataset.table`, where a dot may stand for the colon."""
+        rest, _, table = (self.destination_dataset_table or "").rpartition(".")
+        *before, dataset = re.split(r"[:.](?=[^:.]*$)", rest)
+        project = before[0] if before else self.project_id or self._connections_project()
+        return {"projectId": project, "datasetId": dataset, "tableId": table}
 
-        hook = BigQueryHook(self.gcp_conn_id, impersonation_chain=self.impersonation_chain)
-        parts = hook.split_tablename(
-            self.destination_dataset_table, self.project_id or hook.project_id
-        )
-        return dict(zip(("projectId", "datasetId", "tableId"), parts, strict=True))
+    def _connections_project(self) -> Any:
+        chain = self.impersonation_chain
+        return BigQueryHook(gcp_conn_id=self.gcp_conn_id, impersonation_chain=chain).project_id
