@@ -152,7 +152,7 @@ def test_calls_do_no_more_work_beside_a_long_history(api, store):
         api(f"GET {BAD}/taskInstances/extract/xcomEntries")
         api(f"GET {BAD}/taskInstances/load/logs/1")
         api("GET /dags/~/dagRuns/~/taskInstances", state="running")
-        api("GET /dags/sales/dagRuns/~/taskInstances", state="running")
+        api("GET /dags/sales/dagRuns/~/taskInstances", state="failed")
         api("GET /dags/sales/dagRuns", execution_date_gte="2024-01-01", state="success", limit=1)
         api("GET /dags/sales/dagRuns", state="running")
         api("GET /dags/team/dagRuns", order_by="-start_date", limit=1)
@@ -162,7 +162,7 @@ def test_calls_do_no_more_work_beside_a_long_history(api, store):
 
     store.close()
     event.listen(
-        store.engine, "connect", lambda db, _: db.set_progress_handler(lambda: steps.append(1), 100)
+        store.engine, "connect", lambda db, _: db.set_progress_handler(lambda: steps.append(1), 1)
     )
     before = work()
     with store.writing() as db:

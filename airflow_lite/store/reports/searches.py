@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import String, Table, cast, func, null, or_, select, true
 
-from airflow_lite.core.states import FINISHED, RunState, TaskState
+from airflow_lite.core.states import FINISHED, SUCCEEDED, RunState, TaskState
 from airflow_lite.store.database import Db
 from airflow_lite.store.datasets import event
 from airflow_lite.store.instances import ti
@@ -90,11 +90,12 @@ def runs(db: Db, visible: Visible, wanted: Slice) -> Found:
 
 
 def instances(db: Db, visible: Visible, wanted: Slice) -> Found:
-    """Those under way are found by state. The others are found run by run, if runs are chosen."""
+    """Rare states are found by their index. Otherwise the runs that are chosen are read in turn."""
     query = select(task_instance, run.sort_date).join_from(dag_run, task_instance)
     states = wanted.among.get("state", ())
+    are_rare = states and SUCCEEDED.isdisjoint(states)
     are_under_way = states and FINISHED.isdisjoint(states)
-    if wanted.filtered.isdisjoint(_OF_THE_RUN) and (visible is None or are_under_way):
+    if wanted.filtered.isdisjoint(_OF_THE_RUN) and (visible is None or are_rare):
         may_be_seen = is_visible(ti.dag_id, visible)
         counted = select(ti.id).where(may_be_seen)
         return wanted.read(db, query.where(may_be_seen), _INSTANCE, [ti.id], counted)

@@ -16,6 +16,10 @@ from airflow_lite.web.api.shapes import Partial
 
 Schema = dict[str, Any]
 _SCHEMES = {name: {"type": "http", "scheme": name} for name in ("basic", "bearer")}
+_TOO_LONG = {
+    "description": "The address is too long. The HTTP server says so before the API sees it.",
+    "content": {"text/html": {}},
+}
 
 
 @cache
@@ -73,6 +77,7 @@ def _operation(endpoint: Endpoint, schemas: dict[Any, Schema], components: Schem
         "parameters": parameters,
         "responses": {
             str(endpoint.usual_status): _success(endpoint, schemas),
+            "414": _TOO_LONG,
             "default": {
                 "description": "An error.",
                 "content": {PROBLEM: {"schema": schemas[Problem]}},
