@@ -25,15 +25,6 @@ def trigger_dag(
     return DagRun(start_run(dag_id, run_id, date, conf))
 
 
-class Client:
-    """`airflow.api.client.local_client.Client`."""
-
-    def __init__(self, api_base_url: Any = None, auth: Any = None, session: Any = None) -> None:
-        """It acts on this deployment, whatever it is given."""
-
-    trigger_dag = staticmethod(trigger_dag)
-
-
 def clear_task_instances(
     tis: Iterable[Any],
     session: Any = None,

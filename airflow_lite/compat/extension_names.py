@@ -27,5 +27,35 @@ NAMES: Table = {
     "airflow.api.common.trigger_dag airflow.api.common.experimental.trigger_dag": {
         "compat.control": "trigger_dag"
     },
-    "airflow.api.client.local_client": {"compat.control": "Client"},
+    "airflow.api.client.local_client": {"compat.administration": "Client"},
+    "airflow.api.client": {"compat.administration": "get_current_api_client=Client"},
+    "airflow.api.common.mark_tasks airflow.api.common.experimental.mark_tasks": {
+        "compat.marking": "set_state set_dag_run_state_to_failed set_dag_run_state_to_queued "
+        "set_dag_run_state_to_running set_dag_run_state_to_success"
+    },
+    "airflow.api.common.delete_dag": {"compat.administration": "delete_dag"},
+    **{
+        f"airflow.api.common.experimental.{name}": {"compat.administration": name}
+        for name in ("delete_dag", "get_dag_run_state", "get_task_instance")
+    },
+    "airflow.api.common.experimental.pool": {
+        "compat.administration": "create_pool delete_pool get_pool get_pools"
+    },
+    "airflow.models.dag airflow.sdk.definitions._internal.contextmanager": {
+        "compat.open_blocks": "DagContext"
+    },
+    "airflow.utils.task_group airflow.sdk.definitions._internal.contextmanager": {
+        "compat.open_blocks": "TaskGroupContext"
+    },
+    "airflow.lineage.entities": {"compat.lineage": "Column File Table Tag User"},
+    "airflow.utils.file airflow.utils.dag_processing": {"compat.files": "list_py_file_paths"},
+    "airflow.utils.compression": {"compat.files": "uncompress_file"},
+    "airflow.models airflow.models.base": {"core.limits": "ID_LEN=LONGEST_NAME"},
+    "airflow.utils.sqlalchemy": {"store.columns": "UtcDateTime=Moment"},
+    "airflow.decorators": {
+        "operators.decorators": "bash_task branch_external_python_task branch_task "
+        "branch_virtualenv_task external_python_task python_task sensor_task short_circuit_task "
+        "virtualenv_task",
+        "sdk.decorators": "setup_task=setup teardown_task=teardown",
+    },
 }

@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from airflow_lite.compat import (
+    borrowed_names,
     core_names,
     extension_names,
     operator_names,
@@ -112,6 +113,8 @@ def _resolve(path: str, name: str) -> Any:
         return import_module(f"{path}.{name}")
     if from_plugin := plugin_modules.attribute(path, name):
         return from_plugin
+    if borrowed_names.is_lent(path, name):
+        return borrowed_names.borrow(name)
     raise AttributeError(_absence(f"{path}.{name}"))
 
 

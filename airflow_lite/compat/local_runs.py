@@ -214,8 +214,19 @@ def clear_dag(
     run_id: str | None = None,
     upstream: bool = False,
     downstream: bool = False,
+    include_parentdag: bool = False,
+    dag_run_state: Any = None,
+    reset_dag_runs: bool = True,
 ) -> int | list[TaskInstance]:
-    """Return how many instances were cleared or, with `dry_run`, those that would be."""
+    """Return how many instances were cleared or, with `dry_run`, those that would be.
+
+    The runs are queued again whatever `dag_run_state` is: tests pass None before `dag.run()`.
+    """
+    if dag_run_state is False or not reset_dag_runs:
+        raise ValueError("A clear always reopens the runs: drop dag_run_state or reset_dag_runs.")
+    if include_parentdag and dag.parent_dag:
+        raise ValueError(f"include_parentdag is not supported. Clear {dag.parent_dag} instead.")
+    task_ids = dag.task_ids if task_ids is None and dag.partial else task_ids
     states = [*(FAILED if only_failed else ()), *([TaskState.RUNNING] if only_running else ())]
     selection = Selection(
         dag_id=dag.dag_id,
@@ -235,6 +246,11 @@ def clear_dag(
         return [TaskInstance.of(record, dag.task_dict.get(record.task_id)) for record in targets]
     clear(store, targets, by=_BY)
     return len(targets)
+
+
+def store_dag(dag: DAG) -> None:
+    with stored(dag):
+        task_log.info("Stored %s", dag)
 
 
 def dag_cli(dag: DAG) -> None:

@@ -18,7 +18,9 @@ UNSUPPORTED = {
     "airflow.example_dags": "Copy the example that you need into your dags folder.",
     "airflow.sdk.CronPartitionTimetable airflow.sdk.PartitionedAssetTimetable "
     "airflow.sdk.PartitionedAtRuntime airflow.sdk.PartitionMapper airflow.sdk.AllowedKeyMapper "
-    "airflow.sdk.IdentityMapper airflow.partition_mappers": _PARTITIONS,
+    "airflow.sdk.IdentityMapper airflow.sdk.PartitionAtRuntime airflow.partition_mappers": (
+        _PARTITIONS
+    ),
     "airflow.sdk.LoopDecision": "Loop inside one task, or let the DAG trigger itself.",
     "airflow.sdk.ResumableJobMixin": "Keep the job's id in task_state_store.",
     "airflow.sdk.BaseDeadlineReference airflow.sdk.definitions.deadline.BaseDeadlineReference "
@@ -26,6 +28,14 @@ UNSUPPORTED = {
     "airflow.sdk.definitions.deadline.VariableInterval": (
         "Use one of DeadlineReference's four references, with a timedelta."
     ),
+    "airflow.lineage.AUTO airflow.lineage.apply_lineage airflow.lineage.prepare_lineage": (
+        "Outlets are not passed on. List the task's inlets."
+    ),
+    "airflow.utils.log.log_reader airflow.utils.log.file_task_handler": (
+        "Read the file at ti.log_filepath, or use the REST API."
+    ),
+    "airflow.utils.db_cleanup": "Run `airflow db clean` in a BashOperator.",
+    "airflow.models.dataset airflow.models.asset": "Read updates through inlet_events.",
     "airflow.sdk.result": "Read the task's XCom.",
     "airflow.sdk.AssetAndTimeSchedule": "Use a time schedule, and wait for the data with a sensor.",
 }

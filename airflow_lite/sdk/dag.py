@@ -36,6 +36,8 @@ WITHOUT_EFFECT = ("disable_bundle_versioning", "rerun_with_latest_version")
 class DAG(TaskGraph, DagHistory):
     _native_era: Literal[2, 3] = 2
     parent_dag: DAG | None = None
+    partial = False
+    """It is a subset of the DAG of its id."""
 
     def __init__(
         self,
@@ -231,6 +233,17 @@ class DAG(TaskGraph, DagHistory):
 
     def clear(self, *args: Any, **kwargs: Any) -> Any:
         return self._local_runs().clear_dag(self, *args, **kwargs)
+
+    def sync_to_db(self, *args: Any, **kwargs: Any) -> None:
+        self._local_runs().store_dag(self)
+
+    def set_task_instance_state(
+        self, *, task_id: str, map_indexes: Any = None, commit: bool = True, **options: Any
+    ) -> Any:
+        task = self.get_task(task_id)
+        tasks = [task] if map_indexes is None else [(task, index) for index in map_indexes]
+        marking = import_module("airflow_lite.compat.marking")
+        return marking.set_state(tasks, commit=commit, **options)
 
     def cli(self) -> None:
         self._local_runs().dag_cli(self)

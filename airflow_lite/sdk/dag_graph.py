@@ -9,6 +9,8 @@ from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING, Any, cast
 
 from airflow_lite.core.errors import suggestion
+from airflow_lite.core.limits import MOST_TASKS
+from airflow_lite.sdk import dag_parts
 from airflow_lite.sdk.exceptions import (
     AirflowDagCycleException,
     AirflowException,
@@ -46,6 +48,8 @@ class TaskGraph(LoggingMixin):
             raise AirflowException(f"{task} is in the DAG {task.dag_id!r}, and cannot be moved.")
         if task_id in self.task_dict or task_id in self.task_group_dict:
             raise DuplicateTaskIdFound(f"The DAG {self.dag_id!r} has a task {task_id!r} already.")
+        if len(self.task_dict) >= MOST_TASKS:
+            raise AirflowException(f"A DAG may have {MOST_TASKS:,} tasks. Split {self.dag_id!r}.")
         start, end = self.start_date, self.end_date
         if start and (task.start_date is None or task.start_date < start):
             task.start_date = start
@@ -121,6 +125,32 @@ class TaskGraph(LoggingMixin):
         self, upstream_task_id: str, downstream_task_id: str, info: dict[str, str]
     ) -> None:
         self.edge_info.setdefault(upstream_task_id, {})[downstream_task_id] = info
+
+    def partial_subset(
+        self,
+        task_ids_or_regex: Any = None,
+        include_downstream: bool = False,
+        include_upstream: bool = True,
+        include_direct_upstream: bool = False,
+        *,
+        task_regex: Any = None,
+    ) -> Any:
+        """`task_regex` is Airflow 1.10's name for the first argument."""
+        return dag_parts.subset(
+            self,
+            task_regex or task_ids_or_regex or (),
+            downstream=include_downstream,
+            upstream=include_upstream,
+            parents=include_direct_upstream,
+        )
+
+    sub_dag = partial_subset
+
+    def get_tree_view(self) -> str:
+        return "".join(f"{line}\n" for line in dag_parts.outline(self.roots))
+
+    def tree_view(self) -> None:
+        print(self.get_tree_view(), end="")
 
     def topological_sort(self) -> list[TaskNode]:
         """Upstream tasks come first, then ids decide: a file may make its tasks from a set."""

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
+from itertools import islice
 from typing import Any
 
 from pendulum import DateTime
@@ -64,6 +65,16 @@ class DagHistory:
     def get_run_dates(self, start_date: datetime, end_date: datetime | None = None) -> list[Any]:
         infos = self.iter_dagrun_infos_between(start_date, end_date or utcnow())
         return [info.logical_date for info in infos]
+
+    def date_range(self, start_date: datetime, num: int | None = None, end_date: Any = None) -> Any:
+        if num is None:
+            return self.get_run_dates(start_date, end_date)
+        infos = self.iter_dagrun_infos_between(start_date, datetime(9000, 1, 1, tzinfo=UTC))
+        return [info.logical_date for info in islice(infos, num)]
+
+    def normalize_schedule(self, dttm: datetime) -> Any:
+        """Return the first logical date at or after `dttm`."""
+        return next(iter(self.date_range(dttm, num=1)), dttm)
 
     def infer_automated_data_interval(self, logical_date: datetime) -> DataInterval:
         start = convert_to_utc(logical_date)
@@ -130,13 +141,17 @@ class DagHistory:
 
     latest_execution_date = property(get_latest_execution_date)
 
+    def has_dag_runs(self, session: Any = None, include_externally_triggered: bool = True) -> bool:
+        return self.get_last_dagrun(session, include_externally_triggered) is not None
+
     def get_active_runs(self) -> list[Any]:
         return [run.logical_date for run in DagRun.find(self.dag_id, state=RunState.RUNNING)]
 
-    def get_num_active_runs(self, external_trigger: bool | None = None, session: Any = None) -> int:
-        return len(
-            DagRun.find(self.dag_id, state=RunState.RUNNING, external_trigger=external_trigger)
-        )
+    def get_num_active_runs(
+        self, external_trigger: bool | None = None, only_running: bool = True, session: Any = None
+    ) -> int:
+        states = [RunState.RUNNING] if only_running else [RunState.RUNNING, RunState.QUEUED]
+        return len(DagRun.find(self.dag_id, state=states, external_trigger=external_trigger))
 
     def get_task_instances(
         self, start_date: Any = None, end_date: Any = None, state: Any = None, session: Any = None

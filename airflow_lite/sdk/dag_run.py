@@ -28,6 +28,8 @@ def stored_date(value: Any) -> datetime:
 class DagRun(RecordView, metaclass=Stored):
     record: RunRecord
     dag: Any = None
+    partition_key = partition_date = None
+    """No run here is of one partition."""
 
     def __init__(self, record: RunRecord | None = None, dag: Any = None, **fields: Any) -> None:
         """Users' tests make one from fields, such as `DagRun(run_id="x", conf={})`."""

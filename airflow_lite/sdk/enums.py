@@ -88,6 +88,12 @@ class WeekDay(IntEnum):
         return {cls.convert(day) for day in days}
 
 
+class _States(frozenset[TaskState | None]):
+    def __call__(self) -> list[TaskState | None]:
+        """In Airflow 1.10, `State.finished` was a method."""
+        return list(self)
+
+
 class State:
     """The states of tasks and runs in one namespace, as Airflow 1.10 had them."""
 
@@ -109,8 +115,8 @@ class State:
 
     task_states = (None, *TaskState)
     dag_states = tuple(RunState)
-    finished = states.FINISHED
-    unfinished = frozenset(task_states) - finished
+    finished = _States(states.FINISHED)
+    unfinished = _States(frozenset(task_states) - finished)
     failed_states = states.FAILED
     success_states = states.SUCCEEDED
     finished_dr_states = frozenset(RunState) - states.ACTIVE_RUN

@@ -161,6 +161,13 @@ class BaseOperator(TaskNode, Templated):
     def clear(self, *args: Any, **kwargs: Any) -> Any:
         return self.dag.clear([self.task_id], *args, **kwargs)
 
+    def get_task_instances(
+        self, start_date: Any = None, end_date: Any = None, session: Any = None
+    ) -> list[Any]:
+        runs = self.dag.get_dagruns_between(start_date, end_date)
+        found = (instance for run in runs for instance in run.get_task_instances())
+        return [instance for instance in found if instance.task_id == self.task_id]
+
     def dry_run(self) -> None:
         for name in self.template_fields:
             self.log.info("%s: %s", name, getattr(self, name))

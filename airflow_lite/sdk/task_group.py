@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Self
 
+from airflow_lite.core.limits import DEEPEST, too_deep
 from airflow_lite.sdk import scope
 from airflow_lite.sdk.edges import Linkable
 from airflow_lite.sdk.exceptions import (
@@ -47,12 +48,16 @@ class TaskGroup(Linkable):
         self.children: dict[str, TaskNode | TaskGroup] = {}
         self.parent_group: TaskGroup | None = None
         self.group_id = self._name = group_id
+        self._depth = 0
         if group_id is not None:
             parent = parent_group or scope.current_group(dag) or dag.task_group
             self._join(parent, group_id, add_suffix_on_collision)
 
     def _join(self, parent: TaskGroup, name: str, may_rename: bool) -> None:
         validate_key(name, 200)
+        self._depth = parent._depth + 1
+        if self._depth > DEEPEST:
+            raise too_deep(f"The TaskGroup {name!r}")
         if may_rename:
             name = unused_id(name, self.dag, parent.child_id(""))
         self._name, self.group_id = name, parent.child_id(name)
@@ -169,6 +174,14 @@ class TaskGroup(Linkable):
     def downstream_task_ids(self) -> set[str]:
         after = {name for task in self.leaves for name in task.downstream_task_ids}
         return after - {task.task_id for task in self}
+
+    @property
+    def upstream_list(self) -> list[TaskNode]:
+        return [self.dag.task_dict[name] for name in sorted(self.upstream_task_ids)]
+
+    @property
+    def downstream_list(self) -> list[TaskNode]:
+        return [self.dag.task_dict[name] for name in sorted(self.downstream_task_ids)]
 
 
 def _leads_to_work(task: TaskNode, members: dict[str, TaskNode]) -> bool:

@@ -4,14 +4,21 @@ from __future__ import annotations
 
 import getpass
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partialmethod
 from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode
 
 from airflow_lite.config.settings import current_settings
 from airflow_lite.core.launch import Launch
 from airflow_lite.core.records import InstanceRecord
-from airflow_lite.core.requests import DeleteXComs, FindInstances, MarkInstance, PullXComs, PushXCom
+from airflow_lite.core.requests import (
+    ClearInstances,
+    DeleteXComs,
+    FindInstances,
+    MarkInstance,
+    PullXComs,
+    PushXCom,
+)
 from airflow_lite.core.spec import RETURN_KEY
 from airflow_lite.core.states import RunState, TaskState
 from airflow_lite.sdk import xcom
@@ -166,6 +173,22 @@ class TaskInstance(RecordView, StateQueries, LoggingMixin, metaclass=Stored):
         """Make a try here and now, as users' tests do."""
         self.task.dag._local_runs().run_instance(self, *args, **kwargs)
 
+    _run_raw_task = partialmethod(run, ignore_all_deps=True, ignore_ti_state=True)
+
+    def dry_run(self) -> None:
+        self.task = self.task.prepare_for_execution()
+        self.render_templates().dry_run()
+
+    def refresh_from_task(self, task: TaskNode) -> None:
+        self.task = task
+
+    @staticmethod
+    def get_task_instance(
+        dag_id: str, run_id: str, task_id: str, map_index: int = -1, session: Any = None
+    ) -> TaskInstance | None:
+        found = ask(FindInstances(dag_id, [run_id], task_ids=[task_id]))
+        return next((TaskInstance.of(one) for one in found if one.map_index == map_index), None)
+
     def refresh_from_db(self, session: Any = None, lock_for_update: bool = False) -> None:
         if stored := self._stored():
             self._show(stored.record)
@@ -177,11 +200,18 @@ class TaskInstance(RecordView, StateQueries, LoggingMixin, metaclass=Stored):
     def _stored(self) -> TaskInstance | None:
         return self.dag_run.get_task_instance(self.task_id, map_index=self.map_index)
 
-    def set_state(self, state: str, session: Any = None) -> bool:
-        changes = self.state != state
-        ask(MarkInstance(self.record.key, TaskState(state)))
-        self.state = TaskState(state)
+    def set_state(self, state: str | None, session: Any = None) -> bool:
+        """None clears it."""
+        changes, key = self.state != state, self.record.key
+        if state is None:
+            ask(ClearInstances(key.dag_id, [key.run_id], [key.task_id], False, [key.map_index]))
+        else:
+            ask(MarkInstance(key, TaskState(state)))
+        self.state = None if state is None else TaskState(state)
         return bool(changes)
+
+    def error(self, session: Any = None) -> None:
+        self.set_state(TaskState.FAILED)
 
     def get_previous_dagrun(self, state: Any = None, session: Any = None) -> DagRun | None:
         return self.dag_run.get_previous_dagrun(state)
@@ -206,6 +236,11 @@ class TaskInstance(RecordView, StateQueries, LoggingMixin, metaclass=Stored):
 
     def get_previous_start_date(self, state: Any = None, session: Any = None) -> Any:
         return getattr(self.get_previous_ti(state), "start_date", None)
+
+    previous_start_date_success = property(lambda ti: ti.get_previous_start_date(RunState.SUCCESS))
+    previous_execution_date_success = property(
+        lambda ti: ti.get_previous_execution_date(RunState.SUCCESS)
+    )
 
     def count_siblings(self) -> int | None:
         """Return how many instances the task has in this run, if it is mapped."""

@@ -29,10 +29,11 @@ with DAG("review", **ONCE):
     def bash(name):
         return BashOperator(task_id=name, bash_command="true")
 
-    form = HITLEntryOperator(task_id="form", subject="{{ ds }}", params={"n": Param(type="integer")})
+    params = {"n": Param(type="integer")}
+    form = HITLEntryOperator(task_id="form", subject="{{ ds }}", params=params)
     ApprovalOperator(task_id="approve", subject="Go?") >> bash("approved")
     HITLBranchOperator(
-        task_id="pick", subject="Which?", options=["Left", "right"], options_mapping={"Left": "left"}
+        task_id="pick", subject="Which?", options=["L", "right"], options_mapping={"L": "left"}
     ) >> [bash("left"), bash("right")]
     late = dict(subject="Late", options=["a", "b"], response_timeout=timedelta(seconds=0.1))
     HITLOperator(task_id="unanswered", **late)
@@ -60,7 +61,7 @@ with DAG("review", **ONCE):
         assert message in deployment.cli(*answer, *wrong, check=False).stderr
     deployment.cli(*answer, "OK", "--params", '{"n": 7}')
     give_answer(deployment.store, asked["approve"], ["Reject"], {}, by="ann")
-    give_answer(deployment.store, asked["pick"], ["Left"], {}, by="ann")
+    give_answer(deployment.store, asked["pick"], ["L"], {}, by="ann")
     with pytest.raises(Conflict):
         give_answer(deployment.store, asked["pick"], ["right"], {}, by="bob")
 

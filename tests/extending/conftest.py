@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from airflow_lite.compat.sessions import Session
 from airflow_lite.config.settings import current_settings
 from airflow_lite.operations.answers import own_store
 from airflow_lite.sdk.backend import use_backend
@@ -21,6 +22,7 @@ def home(tmp_path, monkeypatch):
     current_settings.cache_clear()
     previous = use_backend(None)
     yield tmp_path / "home"
+    Session.remove()  # It is bound to this home's database.
     own_store().close()
     use_backend(previous)
     current_settings.cache_clear()
