@@ -47,6 +47,7 @@ NAMES: Table = {
     "airflow.utils.task_group airflow.sdk.definitions._internal.contextmanager": {
         "compat.open_blocks": "TaskGroupContext"
     },
+    "airflow.utils.log.logging_mixin": {"compat.log_streams": "StreamLogWriter"},
     "airflow.lineage.entities": {"compat.lineage": "Column File Table Tag User"},
     "airflow.utils.file airflow.utils.dag_processing": {"compat.files": "list_py_file_paths"},
     "airflow.utils.compression": {"compat.files": "uncompress_file"},

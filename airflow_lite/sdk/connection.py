@@ -100,6 +100,13 @@ class Connection(LoggingMixin, metaclass=Stored):
         if query := dict(parse_qsl(parts.query, keep_blank_values=True)):
             self.extra = query.get(self.EXTRA_KEY) or json.dumps(query)
 
+    def log_info(self) -> str:
+        """Describe it without its password and its extra."""
+        place = f"Host: {self.host}, Port: {self.port}, Schema: {self.schema}"
+        return f"id: {self.conn_id}. {place}, Login: {self.login}"
+
+    debug_info = log_info
+
     def get_uri(self) -> str:
         protocol, separator, host = (self.host or "").rpartition("://")
         login = quote(self.login or "", safe="")

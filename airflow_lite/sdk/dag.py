@@ -218,6 +218,11 @@ class DAG(TaskGraph, DagHistory):
     def get_template_env(self, *, force_sandboxed: bool = False) -> Environment:
         return templating.new_environment(self, native=False if force_sandboxed else None)
 
+    def resolve_template_files(self) -> None:
+        for task in self.tasks:
+            if isinstance(task, templating.Templated):
+                task.resolve_template_files()
+
     def validate(self) -> None:
         import_module("airflow_lite.sdk.validation").validate(self)
 

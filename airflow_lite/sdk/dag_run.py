@@ -12,6 +12,7 @@ from airflow_lite.core.requests import DagIdsWithRuns, FindInstances, FindRuns, 
 from airflow_lite.core.states import RunState, RunType, TaskState
 from airflow_lite.sdk.backend import ask
 from airflow_lite.sdk.exceptions import AirflowException, DagRunNotFound
+from airflow_lite.sdk.logging_mixin import LoggingMixin
 from airflow_lite.sdk.record_view import RecordView
 from airflow_lite.sdk.stored import Stored
 from airflow_lite.sdk.task_options import as_list
@@ -25,7 +26,7 @@ def stored_date(value: Any) -> datetime:
     return plain_utc(as_moment(value, "A run's date"))
 
 
-class DagRun(RecordView, metaclass=Stored):
+class DagRun(RecordView, LoggingMixin, metaclass=Stored):
     record: RunRecord
     dag: Any = None
     partition_key = partition_date = None

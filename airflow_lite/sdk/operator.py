@@ -6,6 +6,7 @@ import copy
 import inspect
 from collections.abc import Callable, Sequence
 from datetime import timedelta
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 from airflow_lite.core.spec import RETURN_KEY, DagLink
@@ -167,6 +168,11 @@ class BaseOperator(TaskNode, Templated):
         runs = self.dag.get_dagruns_between(start_date, end_date)
         found = (instance for run in runs for instance in run.get_task_instances())
         return [instance for instance in found if instance.task_id == self.task_id]
+
+    @cached_property
+    def schedule_interval(self) -> Any:
+        """Airflow 1.10's."""
+        return self.dag.schedule_interval
 
     def dry_run(self) -> None:
         for name in self.template_fields:

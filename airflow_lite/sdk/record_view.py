@@ -1,9 +1,16 @@
 """The base of the objects that show a stored row to user code."""
 
 from datetime import datetime
+from functools import cached_property
+from importlib import import_module
 from typing import Any
 
 from airflow_lite.sdk.timezone import convert_to_utc
+
+
+def _stand_ins() -> Any:
+    """Only those who ask for it pay for loading SQLAlchemy."""
+    return import_module("airflow_lite.compat.orm.stand_ins")
 
 
 class RecordView:
@@ -18,7 +25,12 @@ class RecordView:
         value = getattr(record, name)
         return convert_to_utc(value) if isinstance(value, datetime) else value
 
+    @cached_property
+    def note(self) -> Any:
+        """To change it, assign it and `session.merge` this."""
+        return _stand_ins().stored_value(self, "note")
+
     def _show(self, record: Any) -> None:
-        for name in record.__struct_fields__:
+        for name in (*record.__struct_fields__, "note"):
             self.__dict__.pop(name, None)
         self.record = record

@@ -11,7 +11,7 @@ import msgspec
 
 from airflow_lite.config.settings import current_settings
 from airflow_lite.core.clock import utcnow
-from airflow_lite.core.limits import LARGEST_XCOM, LONGEST_XCOM_KEY
+from airflow_lite.core.limits import LARGEST_XCOM, LONGEST_XCOM_KEY, check_shape, too_large
 from airflow_lite.core.records import InstanceKey, XComRecord
 from airflow_lite.core.requests import DeleteXComs, PullItem, PullXComs, PushXCom
 from airflow_lite.core.spec import RETURN_KEY
@@ -29,6 +29,19 @@ XCOM_RETURN_KEY = RETURN_KEY
 
 unstored: dict[tuple[InstanceKey, str], str] = {}
 """What the running try can pull although the database lacks it, such as its own result."""
+
+
+class _Rows(list[Any]):
+    """Airflow's `get_many` gives a query, which is read in these ways too."""
+
+    def all(self) -> list[Any]:
+        return list(self)
+
+    def first(self) -> Any:
+        return self[0] if self else None
+
+    def count(self, *value: Any) -> int:
+        return super().count(*value) if value else len(self)
 
 
 class BaseXCom(metaclass=Stored):
@@ -106,18 +119,32 @@ class BaseXCom(metaclass=Stored):
             as_list(map_indexes) or None,
             include_prior_dates,
         )
-        return [
+        rows = [
             _row(dag_id, record, value_of(dag_id, record))
             for dag_id in as_list(dag_ids)
             for record in pull(
                 PullXComs(dag_id, run_id or run_id_at(dag_id, execution_date), *filters)
             )
-        ][:limit]
+        ]
+        return _Rows(rows[:limit])
 
     @classmethod
     def delete(
-        cls, key: str | None, task_id: str, dag_id: str, run_id: str, map_index: int | None = None
+        cls,
+        key: Any = None,
+        task_id: str = "",
+        dag_id: str = "",
+        run_id: str = "",
+        map_index: int | None = None,
+        *,
+        xcoms: Any = None,
+        session: Any = None,
     ) -> None:
+        """Takes Airflow 3's key and place, or Airflow 2's rows."""
+        if not task_id:
+            for row in as_list(key if xcoms is None else xcoms):
+                cls.delete(row.key, row.task_id, row.dag_id, row.run_id, row.map_index)
+            return
         instance = InstanceKey(dag_id, run_id, task_id, -1 if map_index is None else map_index)
         ask(DeleteXComs(instance, key))
 
@@ -141,12 +168,12 @@ def stored_form(value: Any, instance: InstanceKey, key: str) -> str:
         value = backend.serialize_value(
             value, **determine_kwargs(backend.serialize_value, (), place)
         )
-    text = xcom_codec.encode(value)
-    if len(key) > LONGEST_XCOM_KEY or len(text) > LARGEST_XCOM:
-        raise ValueError(
-            f"The XCom {key[:40]!r} is too large: a key may have {LONGEST_XCOM_KEY} characters, "
-            f"and a value {LARGEST_XCOM:,} as JSON. Store the data elsewhere and pass its path."
-        )
+    what = f"The XCom {key[:40]!r}"
+    if len(key) > LONGEST_XCOM_KEY:
+        raise ValueError(f"{what} has a key of more than {LONGEST_XCOM_KEY} characters.")
+    check_shape(value, what, LARGEST_XCOM)
+    if len(text := xcom_codec.encode(value)) > LARGEST_XCOM:
+        raise too_large(what, LARGEST_XCOM)
     return text
 
 

@@ -1,6 +1,7 @@
 """Things that public DAG repositories do with Airflow's objects, each against a real database."""
 
 import gzip
+import logging
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -100,3 +101,31 @@ def test_airflow_1_10s_dates_states_and_files(dag, tmp_path):
     assert State.SUCCESS in State.finished() and None in State.unfinished
     (tmp_path / "a.gz").write_bytes(gzip.compress(b"rows"))
     assert Path(uncompress_file(tmp_path / "a.gz", ".GZ", tmp_path)).read_text() == "rows"
+
+
+def test_a_note_and_xcom_rows_are_read_and_changed(dag):
+    from airflow.models import XCom
+    from airflow.utils.session import create_session
+
+    run = dag.test(DAY)
+    assert run.note is None
+    run.note = "checked"
+    with create_session() as session:
+        session.merge(run)
+    assert dag.get_dagrun(DAY).note == "checked"
+
+    rows = XCom.get_many(execution_date=DAY, dag_ids="idioms")
+    assert (rows.count(), rows.first().task_id) == (3, "a")
+    XCom.delete(rows[:2])
+    assert [row.task_id for row in XCom.get_many(DAY, dag_ids="idioms").all()] == ["c"]
+
+
+def test_old_operators_render_and_log_in_their_own_ways(home, caplog):
+    from airflow.utils.log.logging_mixin import StreamLogWriter
+
+    task = EmptyOperator(task_id="old")
+    assert task.render_template("sql", "{{ n }}", {"n": 1}) == "1"
+    task.logger.warning("first")
+    task.logger = logging.getLogger("its own")
+    print("second", end="", file=StreamLogWriter(task.log, logging.WARNING), flush=True)
+    assert caplog.messages == ["first", "second"]

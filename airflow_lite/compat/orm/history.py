@@ -115,6 +115,12 @@ class DagModel(
 
     get_current = get_dagmodel
 
+    @staticmethod
+    @provide_session
+    def get_paused_dag_ids(dag_ids: list[str], session: Any = None) -> set[str]:
+        dag = tables.dag.c
+        return set(session.scalars(select(dag.dag_id).where(dag.is_paused))).intersection(dag_ids)
+
     def get_is_paused(self, session: Any = None) -> bool:
         return bool(self.is_paused)
 

@@ -5,6 +5,7 @@ from typing import Any
 from sqlalchemy import inspect, inspection
 
 from airflow_lite.compat.orm import configured, history
+from airflow_lite.compat.sessions import create_session
 from airflow_lite.sdk.connection import Connection
 from airflow_lite.sdk.dag_run import DagRun
 from airflow_lite.sdk.stored import Stored
@@ -49,6 +50,11 @@ def stored_row(session: Any, light: Any) -> Any:
     model = model_of(type(light))
     key = {name: getattr(light, name) for name in _NATURAL_KEYS[model]}
     return session.query(model).filter_by(**key).first()
+
+
+def stored_value(light: Any, column: str) -> Any:
+    with create_session(scoped=False) as session:
+        return getattr(stored_row(session, light), column, None)
 
 
 def new_row(light: Any) -> Any:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from airflow_lite.sdk.templating.renderer import Renderer, new_environment, read_template_files
@@ -55,9 +55,11 @@ class Templated:
         self,
         content: Any,
         context: Any,
-        jinja_env: Environment | None = None,
+        jinja_env: Any = None,
         seen_oids: set[int] | None = None,
     ) -> Any:
+        if isinstance(jinja_env, Mapping):  # Airflow 1.10.4's (attribute, content, context).
+            content, context, jinja_env = context, jinja_env, None
         return self._template_renderer(context, jinja_env, seen_oids or set()).render(content)
 
     def _template_renderer(
