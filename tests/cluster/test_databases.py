@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from sqlalchemy import insert, text
+from sqlalchemy.exc import DBAPIError
 
 from airflow_lite.config.settings import Settings
 from airflow_lite.core.errors import UserError
@@ -114,6 +115,12 @@ def test_a_connection_that_drops_before_the_commit_is_retried_but_not_during_it(
     assert attempts == ["statement", "statement", "commit"]
 
 
+def test_a_faulty_statement_is_not_taken_for_an_outage(server, machines):
+    with pytest.raises(DBAPIError) as raised:
+        machines.add().query("SELECT missing FROM job")
+    assert not isinstance(raised.value, Unavailable)
+
+
 def test_postgresql_rings_the_bells_of_other_machines(machines):
     here, there = machines.add().store, machines.add().store
     with closing(here.doorbell("scheduler")) as bell:
@@ -207,3 +214,20 @@ def test_a_result_too_large_for_mysql_fails_its_task_alone(tmp_path, mariadb):
         machine.wait_for_runs("big")
         assert machine.task_states("big") == {"big": "failed 1", "fits": "success 1"}
         assert "max_allowed_packet" in machine.log_of("big", "big")
+
+
+def test_a_result_that_no_column_can_hold_fails_its_task_alone(server, machines):
+    machines.add_dag(
+        "odd",
+        """
+        with DAG("odd", **ONCE):
+            task(lambda: {"k" * 600: 1}, task_id="long_key", multiple_outputs=True)()
+            task(lambda ti: ti.xcom_push("k" * 600, 1), task_id="long_push")()
+            task(lambda: "nul \\\\0 and \\\\ud800", task_id="odd_text")()
+        """,
+    )
+    machine = machines.add()
+    machine.start()
+    machine.wait_for_runs("odd")
+    states = {"long_key": "failed 1", "long_push": "failed 1", "odd_text": "success 1"}
+    assert machine.task_states("odd") == states

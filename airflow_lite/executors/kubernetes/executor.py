@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Collection
 
+from airflow_lite.config.review import given_settings
 from airflow_lite.config.settings import Settings
 from airflow_lite.core.errors import UserError
 from airflow_lite.executors.base import BaseExecutor, Ticket
@@ -13,6 +14,10 @@ from airflow_lite.store import jobs, losses
 from airflow_lite.worker.log_paths import add_to_log
 
 _ADOPTION_SECONDS = 2
+_OLD_SECTIONS = [
+    f"kubernetes_{name}"
+    for name in ("annotations", "environment_variables", "labels", "node_selectors", "secrets")
+]
 
 
 class KubernetesExecutor(BaseExecutor):
@@ -25,6 +30,12 @@ class KubernetesExecutor(BaseExecutor):
                 "KubernetesExecutor needs [kubernetes_executor] pod_template_file, or an image in "
                 "worker_container_repository."
             )
+        for given in given_settings(settings.source):
+            if given.section in _OLD_SECTIONS:
+                raise UserError(
+                    f"The section [{given.section}] is not supported. Describe the pod in "
+                    "[kubernetes_executor] pod_template_file."
+                )
         pods.base_pod(settings, settings.pod_template_file)
         self._settings, self._api = settings, connect(settings)
 

@@ -4,15 +4,18 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import URL, Connection, text
+from sqlalchemy import URL, Connection, event, text
 from sqlalchemy.dialects import registry
 from sqlalchemy.dialects.mysql.base import MySQLDDLCompiler, MySQLTypeCompiler
 from sqlalchemy.dialects.mysql.pymysql import MySQLDialect_pymysql
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.engine import ExceptionContext
+from sqlalchemy.exc import DataError, OperationalError
 
 from airflow_lite.store.servers.base import FROZEN_SECONDS, IDLE_TRANSACTION_SECONDS, Server
 
 _STATEMENT_OVERHEAD = 64 * 1024
+_LASTING_ERRORS = {1054, 1118, 1153, 1242, 1267, 1292, 1364, 1525, 1690}
+"""A statement or its values are at fault: an unknown column, a row too large, a bad date."""
 _FIND_FROZEN = text(f"""
     SELECT id FROM information_schema.processlist
     WHERE id = IS_USED_LOCK(:name) AND command = 'Sleep' AND time >= {FROZEN_SECONDS}
@@ -26,6 +29,7 @@ class MySQL(Server):
         registry.register("mysql.airflow_lite", __name__, Dialect.__name__)
         url = url.set(drivername="mysql+airflow_lite").update_query_dict({"charset": "utf8mb4"})
         super().__init__(url, {})
+        event.listen(self.engine, "handle_error", _tell_from_outage)
 
     def now(self, db: Connection) -> datetime:
         moment: datetime = db.execute(text("SELECT UTC_TIMESTAMP(6)")).scalar_one()
@@ -53,6 +57,17 @@ class MySQL(Server):
             f"with its present max_allowed_packet, the database takes {self.largest_value} bytes. "
             "Raise that, or pass on the path of a file."
         )
+
+
+def _tell_from_outage(context: ExceptionContext) -> Exception | None:
+    """PyMySQL calls every error that it does not know operational, and those are tried again."""
+    cause = context.original_exception
+    if (
+        isinstance(context.sqlalchemy_exception, OperationalError)
+        and cause.args[0] in _LASTING_ERRORS
+    ):
+        return DataError(context.statement, None, cause)
+    return None
 
 
 class _Types(MySQLTypeCompiler):

@@ -17,7 +17,11 @@ from sqlalchemy.exc import DBAPIError, OperationalError
 from airflow_lite.store.servers.base import FROZEN_SECONDS, IDLE_TRANSACTION_SECONDS, Server
 
 # Without these, a connection to a machine that has vanished hangs for hours.
-_KEEPALIVES: dict[str, Any] = {"keepalives_idle": 10, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
+_KEEPALIVES: dict[str, Any] = {
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "tcp_user_timeout": 30_000,
+}
 _RECONNECT_SECONDS = 1
 _END_FROZEN = text(f"""
     SELECT pg_terminate_backend(pid) FROM pg_stat_activity
