@@ -125,6 +125,8 @@ class DagRecord(Data, kw_only=True):
     dag_hash: str
     """The current version."""
     spec_digest: str
+    is_never_due: bool = False
+    """Its start date moves with the clock, ahead of its schedule."""
     owners: str = ""
     description: str | None = None
     last_interval_start: datetime | None = None

@@ -50,7 +50,11 @@ def get(db: Db, dag_id: str) -> DagRecord:
     if record := find(db, dag_id):
         return record
     known = db.scalars(select(dag.c.dag_id).where(dag.c.is_active))
-    broken = len(import_failures(db))
+    failures = import_failures(db)
+    for line in (line for each in failures for line in each.stacktrace.splitlines()):
+        if line.startswith(f"The DAG {dag_id!r} in "):
+            raise NotFound(line)
+    broken = len(failures)
     hint = (
         f" {broken} file(s) could not be loaded; see `dags list-import-errors`." if broken else ""
     )
@@ -83,6 +87,10 @@ def source_of(db: Db, dag_id: str, dag_hash: str) -> str:
 def import_failures(db: Db) -> list[ImportFailure]:
     query = select(*columns_of(import_error, ImportFailure)).order_by(import_error.c.filename)
     return [ImportFailure(*row) for row in db.execute(query)]
+
+
+def import_error_of(db: Db, fileloc: str) -> str | None:
+    return db.scalar(select(import_error.c.stacktrace).where(import_error.c.filename == fileloc))
 
 
 def set_paused(db: Db, dag_ids: Iterable[str], is_paused: bool) -> None:

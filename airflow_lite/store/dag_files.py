@@ -13,6 +13,7 @@ from typing import Any
 from sqlalchemy import bindparam, delete, insert, select, update
 
 from airflow_lite.core.codec import printable, to_json
+from airflow_lite.core.moving_start import outruns_schedule
 from airflow_lite.core.parse_report import ParseReport
 from airflow_lite.core.spec import DagSpec
 from airflow_lite.store import changes
@@ -33,6 +34,7 @@ _KNOWN = select(
     dag.c.fileloc,
     dag.c.is_active,
     dag.c.has_import_errors,
+    dag.c.is_never_due,
     dag.c.dag_hash,
     dag.c.spec_digest,
 )
@@ -122,12 +124,15 @@ def _store_dag(
 ) -> None:
     text = to_json(spec)
     structure = [(t.task_id, t.operator, t.group_id, t.downstream) for t in spec.tasks]
+    digest = _digest(text)
+    has_changed = row is None or row.spec_digest != digest  # A date that moves changes each time.
     identity = {
         "fileloc": report.fileloc,
         "is_active": True,
         "has_import_errors": False,
         "dag_hash": _digest(to_json([source_hash, sorted(structure)])),
-        "spec_digest": _digest(text),
+        "spec_digest": digest,
+        "is_never_due": has_changed and outruns_schedule(spec, now),
     }
     if row and all(getattr(row, name) == value for name, value in identity.items()):
         return

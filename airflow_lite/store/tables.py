@@ -75,6 +75,8 @@ dag = Table(
     _required("is_paused", Boolean),
     _required("is_active", Boolean),
     _required("has_import_errors", Boolean, default=False),
+    # Its start date moves with the clock, so fast that no run is ever due.
+    _required("is_never_due", Boolean, default=False),
     _required("fileloc", Location, index=True),
     _required("last_parsed_time", Moment),
     _required("dag_hash", Digest),

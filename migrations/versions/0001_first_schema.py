@@ -58,6 +58,7 @@ def upgrade() -> None:
         sa.Column("is_paused", sa.Boolean(), nullable=False),
         sa.Column("is_active", sa.Boolean(), nullable=False),
         sa.Column("has_import_errors", sa.Boolean(), nullable=False),
+        sa.Column("is_never_due", sa.Boolean(), nullable=False),
         sa.Column("fileloc", sa.String(length=700), nullable=False),
         sa.Column("last_parsed_time", sa.DateTime(timezone=True), nullable=False),
         sa.Column("dag_hash", sa.String(length=32), nullable=False),

@@ -5,9 +5,10 @@ from flask.typing import ResponseReturnValue
 
 from airflow_lite.store import catalog
 from airflow_lite.store.reports import dags
+from airflow_lite.store.reports.overdue import overdue
 from airflow_lite.web import arguments
 from airflow_lite.web.auth.guard import access, signed_in
-from airflow_lite.web.context import db
+from airflow_lite.web.context import db, store
 
 blueprint = Blueprint("home", __name__)
 _RECENT_RUNS = 10
@@ -39,6 +40,7 @@ def dag_list() -> str:
         all_tags=dags.all_tags(db(), wanted.visible),
         tags=dags.tags_of(db(), dag_ids),
         recent=recent,
+        overdue=overdue(db(), dag_ids, store().clock()),
         run_counts=dags.run_counts(db(), dag_ids),
         task_counts=dags.task_counts(db(), dag_ids, [r[0].id for r in recent.values() if r]),
         failures=[f for f in catalog.import_failures(db()) if access().may_read_file(f.filename)],

@@ -58,6 +58,7 @@ def show(dag_id: str) -> ResponseReturnValue:
         lengths=[elapsed(run) or 0 for run in runs],
         listing=listing,
         lines=_lines(listing.rows, runs),
+        overdue_cells=_overdue_cells(subject, listing.rows),
         opened=opened,
         panel=panel_of(subject),
     )
@@ -76,6 +77,15 @@ def listed_items(subject: Subject, outline: Outline, opened: set[str], size: int
         position = next((n for n, item in enumerate(items) if item.id == subject.task_id), 0)
         page = page._replace(number=position // size + 1)
     return page.cut(items)
+
+
+def _overdue_cells(subject: Subject, items: Sequence[Item]) -> set[tuple[str, int]]:
+    return {
+        (item.id, late.dag_run_id)
+        for late in subject.overdue
+        for item in items
+        if late.task_id in item.task_ids
+    }
 
 
 def _lines(items: Sequence[Item], runs: Sequence[RunRecord]) -> list[Line]:

@@ -12,9 +12,10 @@ from airflow_lite.core.requests import FindRuns
 from airflow_lite.core.states import RunState, RunType
 from airflow_lite.store import catalog, runs
 from airflow_lite.store.reports import history
+from airflow_lite.store.reports.overdue import Overdue, overdue
 from airflow_lite.store.reports.paging import Page
 from airflow_lite.web import arguments
-from airflow_lite.web.context import db, settings
+from airflow_lite.web.context import db, settings, store
 from airflow_lite.web.drawing.outline import Item, Outline
 
 ALL_GROUPS = "*"
@@ -32,6 +33,17 @@ class Subject:
         self.task_id = arguments.text("task_id")
         index = arguments.whole("map_index", least=-1)
         self.map_index = -1 if index is None else index
+
+    @cached_property
+    def overdue(self) -> list[Overdue]:
+        return overdue(db(), [self.dag_id], store().clock())[self.dag_id]
+
+    @property
+    def import_error(self) -> str:
+        """The line that names the cause: the one about this DAG, or else the last."""
+        lines = (catalog.import_error_of(db(), self.dag.fileloc) or "").splitlines() or [""]
+        own = f"The DAG {self.dag_id!r} in {self.dag.fileloc}: "
+        return next((each.removeprefix(own) for each in lines if each.startswith(own)), lines[-1])
 
     @cached_property
     def named_run(self) -> RunRecord | None:
