@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from airflow_lite.cli.dag_source import last_line
+from airflow_lite.cli.guarded_templates import guarded_templates
 from airflow_lite.cli.needs import needs_of
 from airflow_lite.cli.output import counted
 from airflow_lite.cli.rehearsal import Known, read_known, rehearsal
@@ -108,6 +109,7 @@ def _file(store: Store, db: Db, report: ParseReport, error: str | None, keys: se
         "providers": needs.providers,
         "missing_variables": missing,
         "unsupported": needs.unsupported,
+        "trigger_text": guarded_templates(report),
         "dags": dags,
     }
 
@@ -143,6 +145,9 @@ def _file_lines(file: Json) -> Iterator[str]:
         yield f"      does not load{line}: {last_line(file['error'])}"
     for field, label in _TO_DO.items():
         yield from (f"      {label} {item}" for item in file[field])
+    for each in file["trigger_text"]:
+        expression = " ".join(each["expression"].split())
+        yield f"      trigger text in {each['field']} of {each['task_id']}: {expression}"
     for dag in file["dags"]:
         due = dag["runs_when_unpaused"]
         runs = f"{'at least ' * (due == _MOST_RUNS)}{counted(due, 'run')}"
@@ -169,5 +174,10 @@ def _summary(result: Json) -> Iterator[str]:
     yield f"\nFiles that load: {loading} of {len(files)}. Runs if all DAGs are unpaused: {runs}."
     if providers := sorted({name for file in files for name in file["providers"]}):
         yield f"Install the providers with: airflow-lite providers install {' '.join(providers)}"
+    if any(file["trigger_text"] for file in files):
+        yield (
+            "Trigger text stays text: a conf, param or run_id that would be shell or SQL code "
+            "fails its task. Where it is meant to be code, write {{ value | safe }}."
+        )
     if result["note"] and any(file["missing_variables"] for file in files):
         yield result["note"]

@@ -6,8 +6,8 @@ from typing import Any
 
 import msgspec
 
-from airflow_lite.cli.options import parse_json
 from airflow_lite.core.errors import UserError, suggestion
+from airflow_lite.core.json_text import parse_json
 from airflow_lite.core.records import ConnectionRecord
 from airflow_lite.sdk.connection import Connection
 from airflow_lite.sdk.exceptions import AirflowException
@@ -64,6 +64,8 @@ def _parts(what: str, fields: dict[Any, Any]) -> dict[str, Any]:
         parts["extra"] = extra
     if isinstance(parts.get("extra"), dict):
         parts["extra"] = json.dumps(parts["extra"], default=str)
+    if isinstance(kind := parts.get("conn_type"), str):  # As in a URI, so that its hook is found.
+        parts["conn_type"] = kind.strip().lower()
     if parts.get("port") == "":
         del parts["port"]
     return parts

@@ -1,16 +1,14 @@
 """The files of `import` and `export`. The name `-` is standard input or output."""
 
-import json
 import os
-import sys
-from collections import Counter
-from pathlib import Path
 from typing import Any
 
 import click
 
 from airflow_lite.cli.output import note
 from airflow_lite.core.errors import UserError
+from airflow_lite.core.json_text import parse_json, without_repeats
+from airflow_lite.core.limits import LARGEST_IMPORT, check_shape, too_deep
 
 FORMATS_BY_SUFFIX = {".json": "json", ".yaml": "yaml", ".yml": "yaml", ".env": "env"}
 
@@ -22,13 +20,17 @@ def format_of(file: str) -> str | None:
 
 def read_mapping(file: str) -> dict[str, Any]:
     """Read JSON or, if the file's name says so, YAML or lines of NAME=VALUE."""
-    data = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
-    form = format_of(file) or "json"
+    data, form = _content(file), format_of(file) or "json"
     try:
-        mapping = {"json": _json, "yaml": _yaml, "env": _env}[form](data)
+        if form == "json":
+            mapping = parse_json(data, file, is_export=True)
+        else:
+            check_shape(mapping := (_yaml if form == "yaml" else _env)(data), file, LARGEST_IMPORT)
     except UnicodeDecodeError:
         raise UserError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise too_deep(file) from None
+    except ValueError as error:
         raise UserError(f"{file} is not valid {form.upper()}: {error}.") from None
     if not isinstance(mapping, dict):
         raise UserError(f"{file} must hold one object, with an entry for each name.")
@@ -47,8 +49,12 @@ def write_export(file: str, text: str, what: str) -> None:
     click.echo(f"Exported {what} to {file}.")
 
 
-def _json(data: bytes) -> Any:
-    return json.loads(data, object_pairs_hook=_without_repeats)
+def _content(file: str) -> bytes:
+    with click.open_file(file, "rb") as opened:
+        data: bytes = opened.read(LARGEST_IMPORT + 1)
+    if len(data) > LARGEST_IMPORT:
+        raise UserError(f"{file} is over the limit of {LARGEST_IMPORT >> 20} MiB. Split it.")
+    return data
 
 
 def _yaml(data: bytes) -> Any:
@@ -74,11 +80,4 @@ def _env(data: bytes) -> dict[str, Any]:
             pairs.append(
                 (name.removeprefix("export ").strip(), value[1:-1] if is_quoted else value)
             )
-    return _without_repeats(pairs)
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(mapping := dict(pairs)) < len(pairs):
-        [(name, _)] = Counter(name for name, _ in pairs).most_common(1)
-        raise ValueError(f"{name!r} is given twice")
-    return mapping
+    return without_repeats(pairs)

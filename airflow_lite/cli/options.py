@@ -1,15 +1,15 @@
 """The arguments and options that several commands share."""
 
-import json
 import sys
 from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import Any
 
 import click
 
 from airflow_lite.cli.dates import parse_date
 from airflow_lite.config.settings import current_settings
 from airflow_lite.core.errors import UserError
+from airflow_lite.core.json_text import parse_json
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -22,16 +22,6 @@ class Parsed(click.ParamType):  # type: ignore[type-arg]
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         return self.parse(value) if isinstance(value, str) else value
-
-
-def parse_json(text: str, what: str) -> Any:
-    def refuse(constant: str) -> NoReturn:
-        raise UserError(f"{what} is not valid JSON: it contains {constant}.")
-
-    try:
-        return json.loads(text, parse_constant=refuse)
-    except (ValueError, RecursionError) as error:
-        raise UserError(f"{what} is not valid JSON: {error}.") from None
 
 
 def json_object(flag: str) -> Parsed:

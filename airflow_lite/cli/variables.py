@@ -9,6 +9,7 @@ from airflow_lite.cli.data_files import read_mapping, write_export
 from airflow_lite.cli.deployment import actor, open_store, serve_user_code
 from airflow_lite.cli.output import counted, note, show
 from airflow_lite.core.errors import NotFound
+from airflow_lite.core.json_text import parse_json
 from airflow_lite.operations import configure
 from airflow_lite.operations.variable_files import exported, has_description, imported
 from airflow_lite.store import variables
@@ -40,7 +41,7 @@ def get(key: str, default: str | None, is_json: bool) -> None:
     if value is None:
         print(default)
     else:  # click.echo would strip escape sequences from the value.
-        print(options.parse_json(value, f"The Variable {key!r}") if is_json else value)
+        print(parse_json(value, f"The Variable {key!r}") if is_json else value)
 
 
 @click.command()

@@ -30,6 +30,8 @@ def is_ignored(path: str, rules: list[Rule]) -> bool:
 def _rule(path: str, _signature: str, root: str, syntax: str) -> Rule:
     with open(path, encoding="utf-8-sig", errors="replace") as file:
         lines = [text for line in file if (text := re.sub(r"\s*#.*", "", line).strip())]
+    if any("\ufffd" in line or "\0" in line for line in lines):
+        log.warning("%s is not UTF-8 text, so some of it matches nothing. Save it as UTF-8.", path)
     expressions, globs = [], []
     for line in lines:
         if syntax == "regexp" and (expression := _compiled(line, path)):
@@ -49,7 +51,7 @@ def _rule(path: str, _signature: str, root: str, syntax: str) -> Rule:
 def _compiled(line: str, path: str) -> re.Pattern[str] | None:
     try:
         return re.compile(line)
-    except re.error:
+    except (re.error, OverflowError):
         log.warning("%r in %s is not a regular expression, so it is read as a glob.", line, path)
         return None
 
@@ -59,5 +61,10 @@ def _glob_rule(lines: list[str], folder: str) -> Rule:
         return lambda _: None
     from pathspec import GitIgnoreSpec
 
-    patterns = GitIgnoreSpec.from_lines(lines)
+    patterns = GitIgnoreSpec.from_lines([])
+    for line in lines:
+        try:
+            patterns += GitIgnoreSpec.from_lines([line])
+        except (ValueError, re.error):  # One bad line must not stop the folder from being listed.
+            log.warning("%r in %s/%s is not a pattern, so it is skipped.", line, folder, FILE_NAME)
     return lambda candidate: patterns.check_file(candidate[len(folder) + 1 :]).include

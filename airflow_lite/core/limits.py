@@ -1,7 +1,8 @@
-"""What a DAG may be, so that every database can store it and the scheduler can work on it."""
+"""How large things may be, so that every database can store them and no process chokes on them."""
 
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
+from typing import Any
 
 import msgspec
 
@@ -16,11 +17,50 @@ LARGEST_NUMBER = 2**30
 LONGEST_DURATION = timedelta(days=365 * 1000)
 LONGEST_XCOM_KEY = 512
 LARGEST_XCOM = 100_000_000
+LARGEST_CONF = 1024 * 1024
+LARGEST_REQUEST = 16 * 1024 * 1024
+LARGEST_IMPORT = 64 * 1024 * 1024
+DEEPEST = 100
+MOST_MAPPED = 100_000
+"""Each input is limited by `[core] max_map_length`, but a product of inputs is not."""
+_CONTAINERS = (dict, list, tuple, set, frozenset)
+
+
+def check_shape(value: Any, what: str, largest: int) -> None:
+    """Refuse data that is too deep, or plainly too large, before anything recurses into it.
+
+    A part that occurs many times, as a YAML alias does, is counted each time but visited once.
+    """
+    level: dict[int, tuple[Any, int]] = {0: ((value,), 1)}
+    size = 0
+    for _ in range(DEEPEST + 1):
+        below: dict[int, tuple[Any, int]] = {}
+        for container, times in level.values():
+            own_size = len(container)
+            for item in container.values() if isinstance(container, dict) else container:
+                if isinstance(item, str):
+                    own_size += len(item)
+                elif isinstance(item, _CONTAINERS):
+                    seen = below.get(id(item))
+                    below[id(item)] = item, times + seen[1] if seen else times
+            size += own_size * times
+        if size > largest:
+            raise too_large(what, largest)
+        if not (level := below):
+            return
+    raise too_deep(what)
+
+
+def too_large(what: str, largest: int) -> UserError:
+    size = f"{largest // 10**6} MB" if largest % 2**20 else f"{largest >> 20} MiB"
+    return UserError(f"{what} may be {size} at most. Keep the data elsewhere and pass its path.")
+
+
+def too_deep(what: str) -> UserError:
+    return UserError(f"{what} is nested more than {DEEPEST} levels deep, or contains itself.")
 
 
 def check_spec(spec: DagSpec) -> None:
-    if len(spec.tasks) > MOST_TASKS:
-        raise UserError(f"It has {len(spec.tasks)} tasks, and {MOST_TASKS} is the limit. Split it.")
     try:
         msgspec.json.decode(to_json(spec), type=DagSpec)
     except msgspec.ValidationError as error:

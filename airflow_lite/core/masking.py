@@ -27,6 +27,7 @@ SENSITIVE_WORDS = frozenset(
         "token",
     }
 )
+_DEEPEST_SEARCHED = 200
 _NOT_WORTH_MASKING = frozenset({"", "airflow"})
 
 
@@ -75,12 +76,12 @@ class Masker:
             self._pattern = re.compile("|".join(map(re.escape, longest_first)))
         return self._pattern.sub(MASK, text)
 
-    def value(self, value: Any, name: object = None) -> Any:
+    def value(self, value: Any, name: object = None, depth: int = 0) -> Any:
         """Return a copy of JSON-like data without secrets, nor anything under a sensitive name."""
-        if value is not None and self.is_sensitive(name):
+        if depth > _DEEPEST_SEARCHED or (value is not None and self.is_sensitive(name)):
             return MASK
         if isinstance(value, dict):
-            return {key: self.value(item, key) for key, item in value.items()}
+            return {key: self.value(item, key, depth + 1) for key, item in value.items()}
         if isinstance(value, list | tuple):
-            return [self.value(item) for item in value]
+            return [self.value(item, None, depth + 1) for item in value]
         return self.text(value) if isinstance(value, str) else value

@@ -12,13 +12,12 @@ from datetime import datetime
 from typing import NamedTuple
 
 from airflow_lite.core.graph import Graph
+from airflow_lite.core.limits import MOST_MAPPED
 from airflow_lite.core.records import RunOptions
 from airflow_lite.core.spec import Length, TaskSpec
 from airflow_lite.core.states import FAILED, FINISHED, RunState, TaskState
 from airflow_lite.core.trigger_rules import BLOCK, RULES, RUN, SKIP, Tally, decide
 
-MOST_MAPPED = 100_000
-"""Each input is limited by `[core] max_map_length`, but a product of inputs is not."""
 _COMBINE = {"product": math.prod, "sum": sum, "shortest": min, "longest": max}
 
 

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from airflow_lite.core.clock import Zone
 from airflow_lite.core.codec import Data, Value
+from airflow_lite.core.masking import MASK
 from airflow_lite.core.schedules import Schedule, Unscheduled, Window
 
 DEFAULT_POOL = "default_pool"
@@ -66,6 +67,10 @@ class ParamSpec(Data):
     has_default: bool = True
     description: str | None = None
     schema: dict[str, Any] = {}
+
+    @property
+    def is_default_masked(self) -> bool:
+        return isinstance(self.default, str) and MASK in self.default
 
 
 class DeadlineSpec(Value, frozen=True):

@@ -6,10 +6,10 @@ from typing import Any
 
 from airflow_lite.config.settings import Settings
 from airflow_lite.core.clock import plain_utc
-from airflow_lite.core.codec import to_json
+from airflow_lite.core.codec import to_json, to_wire
 from airflow_lite.core.errors import Conflict, UserError
 from airflow_lite.core.graph import Graph
-from airflow_lite.core.limits import LONGEST_NAME
+from airflow_lite.core.limits import LARGEST_CONF, LONGEST_NAME, check_shape, too_large
 from airflow_lite.core.records import DagRecord, RunOptions, RunRecord
 from airflow_lite.core.requests import TriggerRun
 from airflow_lite.core.spec import DagSpec
@@ -20,7 +20,6 @@ from airflow_lite.store import audit, catalog, changes, instances, runs
 from airflow_lite.store.database import Db, Store
 from airflow_lite.store.retry import retried
 
-LARGEST_CONF_BYTES = 1024 * 1024
 _RESERVED_PREFIXES = tuple(f"{kind}__" for kind in RunType if kind is not RunType.MANUAL)
 _GENERATED_ID = re.compile(rf"({'|'.join(RunType)})__[\w:.+-]+", re.ASCII)
 
@@ -94,14 +93,24 @@ def manual_run(
 
 def check_conf(settings: Settings, spec: DagSpec, conf: dict[str, Any]) -> None:
     """Refuse a conf that is too large, or that leaves a param invalid."""
-    if len(to_json(conf)) > LARGEST_CONF_BYTES:
-        raise UserError("A run's conf may be 1 MiB at most. Pass a path to the data instead.")
+    _check_storable(conf)
     overrides = conf if settings.dag_run_conf_overrides_params else {}
     for name, param in spec.params.items():
         if name not in overrides and not param.has_default:
             raise UserError(f"The param {name!r} has no default, so the conf must give it.")
-        if param.schema:
+        if param.schema and (name in overrides or not param.is_default_masked):
             check_param(name, overrides.get(name, param.default), param.schema)
+
+
+def _check_storable(conf: dict[str, Any]) -> None:
+    what = "A run's conf"
+    check_shape(conf, what, LARGEST_CONF)
+    if len(to_json(conf)) > LARGEST_CONF:
+        raise too_large(what, LARGEST_CONF)
+    try:
+        to_wire(conf)
+    except OverflowError:
+        raise UserError(f"{what} has a number of more than 64 bits. Put it in quotes.") from None
 
 
 def check_param(name: str, value: Any, schema: dict[str, Any]) -> None:

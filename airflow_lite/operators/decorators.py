@@ -13,6 +13,7 @@ from airflow_lite.operators.python import (
 )
 from airflow_lite.operators.sensors.python import PythonSensor
 from airflow_lite.sdk.decorators.tasks import DecoratedOperator, task_decorator_factory
+from airflow_lite.sdk.templating import trigger_text
 
 
 class DecoratedCall(DecoratedOperator):
@@ -61,6 +62,8 @@ class _BashDecoratedOperator(DecoratedOperator, BashOperator, CallsFunction):
         command = self._call(self._keyword_arguments(context))
         if not isinstance(command, str) or not command.strip():
             raise TypeError(f"A @task.bash function must return a command, not {command!r}.")
+        if trigger_text.is_risky(context):
+            trigger_text.refuse_pasted_text(command, self.python_callable, context)
         self.bash_command, self.template_ext = command, BashOperator.template_ext
         self._do_render_template_fields(self, ["bash_command"], context, None, set())
         return super().execute(context)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from airflow_lite.core.launch import TOKEN_VARIABLE
 from airflow_lite.sdk.hook import BaseHook
+from airflow_lite.sdk.masking import logs_program_output
 
 ExitCodes = int | Container[int] | None
 
@@ -55,15 +56,7 @@ class SubprocessHook(BaseHook):
         cwd: str | None = None,
     ) -> SubprocessResult:
         with working_directory(cwd) as folder:
-            # Without a preexec_fn, Python starts the child with vfork.
-            process = self.sub_process = subprocess.Popen(
-                command,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                cwd=folder,
-                env=None if env is None else _traceable(env),
-                start_new_session=True,
-            )
+            process = self.sub_process = _start(command, env, folder)
             try:
                 last_line = self._log_output(process, output_encoding)
                 return SubprocessResult(process.wait(), last_line)
@@ -87,6 +80,24 @@ class SubprocessHook(BaseHook):
         if self.sub_process and self.sub_process.returncode is None:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self.sub_process.pid, signal.SIGTERM)
+
+
+def _start(
+    command: list[str], env: Mapping[str, Any] | None, folder: str
+) -> "subprocess.Popen[bytes]":
+    before = logs_program_output.set(True)
+    try:
+        # Without a preexec_fn, Python starts the child with vfork.
+        return subprocess.Popen(
+            command,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            cwd=folder,
+            env=None if env is None else _traceable(env),
+            start_new_session=True,
+        )
+    finally:
+        logs_program_output.reset(before)
 
 
 def _traceable(env: Mapping[str, Any]) -> dict[str, str]:

@@ -39,6 +39,8 @@ def log_to_terminal(settings: Settings) -> None:
     logging.basicConfig(stream=sys.stdout, level=level, format=settings.log_format, force=True)
     logging.logMultiprocessing = False
     masker().on_new_secret = _scrubbing.add_secret
+    for secret in masker().secrets:
+        _scrubbing.add_secret(secret)
 
 
 def redirect_to(path: str | None) -> None:
@@ -53,7 +55,7 @@ def redirect_to(path: str | None) -> None:
 
 def discard_output() -> None:
     _become_output(os.open(os.devnull, os.O_WRONLY))
-    masker().on_new_secret = None
+    masker().on_new_secret, _scrubbing.is_output_kept = None, False
 
 
 def settle() -> None:

@@ -8,6 +8,8 @@ import sys
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from airflow_lite.sdk.masking import logs_program_output
+
 if TYPE_CHECKING:
     from subprocess import Popen
 
@@ -21,6 +23,7 @@ class Scrubbing:
         self._secrets: list[str] = []
         self._filter: Popen[bytes] | None = None
         self._is_on = False
+        self.is_output_kept = True
 
     def add_secret(self, secret: str) -> None:
         if not self._secrets:
@@ -38,12 +41,17 @@ class Scrubbing:
             # A program left in the background keeps the pipe, and the filter, for itself.
             with suppress(TimeoutExpired):
                 self._filter.wait(_DRAIN_SECONDS)
+            for descriptor in (self._log, self._secrets_out):
+                os.close(descriptor)
             self._filter, self._is_on = None, False
 
     def _on_event(self, event: str, _: object) -> None:
-        if event in _STARTS_A_PROGRAM and not self._is_on and not os.isatty(1):
+        if event in _STARTS_A_PROGRAM and not self._is_on and self._is_needed():
             self._is_on = True
             self._start()
+
+    def _is_needed(self) -> bool:
+        return self.is_output_kept and not logs_program_output.get() and not os.isatty(1)
 
     def _start(self) -> None:
         from subprocess import Popen

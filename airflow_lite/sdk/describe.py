@@ -8,6 +8,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from airflow_lite.config.settings import current_settings
 from airflow_lite.core.clock import plain_utc, utcnow
 from airflow_lite.core.requests import GetDag
@@ -70,10 +72,10 @@ def describe(dag: DAG) -> DagSpec:
         has_success_callback=bool(dag.on_success_callback or listening_to("on_dag_run_success")),
         has_failure_callback=bool(dag.on_failure_callback or listening_to("on_dag_run_failed")),
         parent_dag_id=dag.parent_dag.dag_id if dag.parent_dag else None,
-        params={name: param_spec(param) for name, param in dag.params.items()},
+        params={name: _masked(param_spec(param)) for name, param in dag.params.items()},
         display_name=None if dag.dag_display_name == dag.dag_id else str(dag.dag_display_name),
-        description=_optional(str, dag.description),
-        doc_md=_documentation(dag),
+        description=_optional(_shown, dag.description),
+        doc_md=_optional(_shown, _documentation(dag)),
         tags=tuple(sorted(set(dag.tags))),
         owner_links=dict(dag.owner_links),
         access_control=_optional(_permissions, dag.access_control),
@@ -89,6 +91,16 @@ def slots_between(dag: DAG, start: datetime, end: datetime) -> list[Slot]:
 
 def _optional(convert: Any, value: Any) -> Any:
     return None if value is None else convert(value)
+
+
+def _shown(text: Any) -> str:
+    return masker().text(str(text))
+
+
+def _masked(param: ParamSpec) -> ParamSpec:
+    """A task takes a default from the file, so the stored one is only for showing."""
+    is_text = isinstance(param.default, str)
+    return replace(param, default=_shown(param.default)) if is_text else param
 
 
 def _plain(moment: datetime | None) -> datetime | None:
@@ -183,7 +195,7 @@ def _task(task: Any, window: Window, setups: list[str]) -> TaskSpec:
         owner=str(task.owner),
         ui_color=task.ui_color,
         ui_fgcolor=task.ui_fgcolor,
-        docs={n: inspect.cleandoc(str(text)) for n in _DOCS if (text := getattr(task, n))},
+        docs={n: inspect.cleandoc(_shown(text)) for n in _DOCS if (text := getattr(task, n))},
         templates=_templates(task),
         template_renderers=dict(task.template_fields_renderers),
         edge_labels={

@@ -1,15 +1,20 @@
 """The secrets that this process has seen."""
 
+from contextvars import ContextVar
 from functools import cache
 from typing import Any
 
+from airflow_lite.config.given_secrets import new_masker
 from airflow_lite.config.settings import current_settings
 from airflow_lite.core.masking import Masker
+
+logs_program_output = ContextVar("logs_program_output", default=False)
+"""Set while starting a program whose output we read and log, so that it needs no filter."""
 
 
 @cache
 def masker() -> Masker:
-    return Masker(current_settings().sensitive_var_conn_names)
+    return new_masker(current_settings())
 
 
 def mask_secret(secret: object, name: str | None = None) -> None:

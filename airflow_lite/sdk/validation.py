@@ -3,6 +3,7 @@
 from airflow_lite.config.settings import current_settings
 from airflow_lite.core.clock import utcnow
 from airflow_lite.core.errors import UserError
+from airflow_lite.core.limits import LARGEST_REQUEST, check_shape
 from airflow_lite.sdk.dag import DAG
 from airflow_lite.sdk.enums import NOTSET, TriggerRule
 from airflow_lite.sdk.exceptions import (
@@ -65,6 +66,7 @@ def _check_schedule(dag: DAG) -> None:
 
 def _check_params(params: ParamsDict, owner: str) -> None:
     for name, param in params.items():
+        check_shape(param.value, f"The default of {name!r} in {owner}", LARGEST_REQUEST)
         try:
             if param.has_value:
                 param.resolve()

@@ -82,7 +82,7 @@ class Variable(metaclass=Stored):
 def _mask(key: str, text: str) -> None:
     mask_secret(text, key)
     if text.startswith(("{", "[")):
-        with suppress(ValueError):
+        with suppress(ValueError, RecursionError):
             mask_secret(json.loads(text), key)
 
 

@@ -37,7 +37,8 @@ def prepare(engine: Engine) -> None:
     if (file := sqlite_file(engine.url)) and not file.exists():
         file.touch(mode=0o600)
     with engine.connect() as db:
-        _revision(db)
+        if _revision(db) is None and file:
+            file.chmod(0o600)  # It may have been made beforehand. SQLite's other files copy this.
         if file:
             db.exec_driver_sql("PRAGMA journal_mode = WAL")
 

@@ -15,6 +15,7 @@ from werkzeug.utils import redirect
 
 from airflow_lite.config.keys import generated_key
 from airflow_lite.config.settings import Settings
+from airflow_lite.core.limits import LARGEST_REQUEST
 from airflow_lite.store.database import Store
 from airflow_lite.web import context, responses, templating
 from airflow_lite.web.api import app as api
@@ -30,7 +31,6 @@ _PAGES = (
     *(answer, backfill, dag_control, rerun, trigger),
     *(configuration, connections, pools, users, variables),
 )
-_LARGEST_REQUEST = 16 * 1024 * 1024
 
 
 def create_app(store: Store) -> Flask:
@@ -66,8 +66,8 @@ def _config(settings: Settings) -> dict[str, Any]:
         "SESSION_REFRESH_EACH_REQUEST": False,
         "PERMANENT_SESSION_LIFETIME": timedelta(minutes=settings.session_lifetime_minutes),
         "WTF_CSRF_TIME_LIMIT": None,  # A token lasts as long as its session.
-        "MAX_CONTENT_LENGTH": _LARGEST_REQUEST,
-        "MAX_FORM_MEMORY_SIZE": _LARGEST_REQUEST,
+        "MAX_CONTENT_LENGTH": LARGEST_REQUEST,
+        "MAX_FORM_MEMORY_SIZE": LARGEST_REQUEST,
         "SEND_FILE_MAX_AGE_DEFAULT": timedelta(days=1),
     }
 

@@ -1,11 +1,10 @@
 """Reads what a request asks for, and builds the addresses that differ from it."""
 
-import json
 import re
 from collections.abc import Collection
 from contextlib import suppress
 from datetime import UTC, datetime, tzinfo
-from typing import Any, NoReturn
+from typing import Any
 from urllib.parse import quote, unquote, urlencode
 
 from flask import g, request, url_for
@@ -13,6 +12,7 @@ from flask import g, request, url_for
 from airflow_lite.config.option import time_zone
 from airflow_lite.core.clock import zone_info
 from airflow_lite.core.errors import UserError
+from airflow_lite.core.json_text import parse_json
 from airflow_lite.store.reports.paging import Page
 from airflow_lite.web.context import settings
 
@@ -68,20 +68,8 @@ def parse_moment(given: str, usual_zone: tzinfo) -> datetime:
     raise UserError(f"{given!r} is not a date. Write it like 2024-01-31 or 2024-01-31T06:00.")
 
 
-def parse_json(given: str | bytes, what: str) -> Any:
-    def refuse(constant: str) -> NoReturn:
-        raise ValueError(f"it contains {constant}")
-
-    try:
-        value = json.loads(given, parse_constant=refuse)
-        json.dumps(value, ensure_ascii=False).encode()  # Half of a surrogate pair fails here.
-    except (ValueError, RecursionError) as error:
-        raise UserError(f"{what} is not valid JSON: {error}.") from None
-    return value
-
-
-def json_object(given: str | bytes, what: str) -> dict[str, Any]:
-    value = parse_json(given, what) if given else {}
+def json_object(given: str | bytes, what: str, *, is_export: bool = False) -> dict[str, Any]:
+    value = parse_json(given, what, is_export=is_export) if given else {}
     if not isinstance(value, dict):
         raise UserError(f'{what} must be a JSON object, such as {{"size": 2}}.')
     return value

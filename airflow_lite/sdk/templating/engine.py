@@ -10,6 +10,7 @@ from jinja2.sandbox import SandboxedEnvironment, is_internal_attribute
 from markupsafe import Markup
 
 from airflow_lite.config.settings import current_settings
+from airflow_lite.core.errors import UserError
 from airflow_lite.sdk.context import Context
 from airflow_lite.sdk.macros import FILTERS
 from airflow_lite.sdk.templating.trigger_text import PieceRenderer
@@ -83,6 +84,8 @@ def load(environment: jinja2.Environment, name: str) -> jinja2.Template:
             f"{name!r} ends like a template file, and is not one in {folders}. Add its folder to "
             "the DAG's template_searchpath or, if it is a command, end it with a space.",
         ) from None
+    except UnicodeDecodeError:
+        raise UserError(f"The template {name!r} is not UTF-8 text. Save it as UTF-8.") from None
 
 
 class _Names(Mapping[str, Any]):

@@ -8,6 +8,7 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from airflow_lite.sdk.params import DagParam
 from airflow_lite.sdk.templating import trigger_text
 from airflow_lite.sdk.xcom_arg import LazyItems, Resolvable
 
@@ -113,9 +114,10 @@ class Renderer:
         return bool(self._is_native or is_customised) or _has_markup(text)
 
     def _refuse_injection(self, parent: Any, name: str, value: Any) -> None:
+        shown_as = getattr(parent, "template_fields_renderers", {}).get(name)
         for text in _texts(value, self._seen):
             is_file = text.endswith(self._extensions)
-            language = trigger_text.language_of(parent, name, text if is_file else "")
+            language = trigger_text.language_of(name, shown_as, text if is_file else "")
             if language and (is_file or self._needs_jinja(text)):
                 pieces = _engine().piece_renderer(self.environment, text, is_file, self._context)
                 trigger_text.refuse_injection(pieces, self._context, language, name)
@@ -130,20 +132,22 @@ def _texts(value: Any, skipped: Iterable[int] = ()) -> Iterator[str]:
         return
     if isinstance(value, str):
         yield value
+    elif isinstance(value, DagParam):
+        yield str(value)  # The template that gives the same.
     elif isinstance(value, dict | list | tuple | set):
         for item in value.values() if isinstance(value, dict) else value:
             yield from _texts(item, skipped)
 
 
 def read_template_files(task: Any) -> None:
-    """Replace the names of template files by their text. A missing file fails when rendered."""
+    """Replace the names of template files by their text. A faulty file fails when rendered."""
 
     def read(value: Any) -> Any:
         if isinstance(value, list):
             return [read(item) for item in value]
         if isinstance(value, str) and value.endswith(tuple(task.template_ext or ())):
             environment = _engine().shared(task._dag, False)
-            with suppress(LookupError):
+            with suppress(LookupError, UnicodeDecodeError):
                 return environment.loader.get_source(environment, value)[0]
         return value
 

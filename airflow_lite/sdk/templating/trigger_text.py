@@ -4,9 +4,11 @@ To find where such text lands, the template is rendered once with the text blank
 `{{ }}` whose result then differs depends on it, whatever filters, loops or variables lie between.
 """
 
+import inspect
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from types import CodeType
 from typing import Any
 
 from airflow_lite.core.records import RunRecord
@@ -17,6 +19,10 @@ from airflow_lite.sdk.templating.quoting import SHELL, SQL, Language
 PieceRenderer = Callable[[Callable[[str], str]], str]
 
 _SPECIAL = re.compile(r"[^\w@+=:,./%-]|--|=(?=.)")
+_JINJA = re.compile(r"\{[{%#]")
+_EXPRESSION = re.compile(r"\{\{.*?\}\}|\{%[-+]?\s*(?:set|for)\b.*?%\}", re.DOTALL)
+_FROM_TRIGGER = re.compile(r"""(?<![\w.'"])params\b|\bdag_run\W+conf\b|(?<!['"])\brun_id\b""")
+_SAFE = re.compile(r"\|\s*safe\s*[-+]?\}\}")
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"  # Unicode reserves these for a program's own use.
 _LANGUAGES = {
     **dict.fromkeys(("bash", "sh", "bash_command", "command", "commands", "cmd", "cmds"), SHELL),
@@ -25,9 +31,8 @@ _LANGUAGES = {
 }
 
 
-def language_of(parent: Any, field: str, file_name: str) -> Language | None:
+def language_of(field: str, renderer: str | None, file_name: str) -> Language | None:
     """Tell a field that holds code by its name, by how it is displayed or by its file."""
-    renderer = getattr(parent, "template_fields_renderers", {}).get(field)
     clues = (field, renderer, file_name.rpartition(".")[2], field.rpartition("_")[2])
     return next((_LANGUAGES[clue] for clue in clues if clue in _LANGUAGES), None)
 
@@ -61,12 +66,49 @@ def refuse_injection(render: PieceRenderer, context: Any, language: Language, fi
     for part in marked:
         piece, _, after = part.partition(_CLOSE)
         if not language.stays_text(before, piece, whole):
-            raise UnsafeTriggerText(
-                f"The value {masker().text(piece)[:200]!r} came with the trigger, and in {field} "
-                f"it would be {language.name} code and not text. {language.advice} If it is meant "
-                "to be code, say so in the template: {{ value | safe }}."
-            )
+            advice = "say so in the template: {{ value | safe }}"
+            raise _refusal(piece, field, language, advice)
         before += piece + after
+
+
+def refuse_pasted_text(command: str, function: Any, context: Any) -> None:
+    """Check a shell command that `function` built, by looking for the trigger's text in it."""
+    run = context["dag_run"]
+    own = list(_strings(getattr(inspect.unwrap(function), "__code__", None)))
+    for value in {text for text in _strings([run.conf, run.run_id]) if _SPECIAL.search(text)}:
+        rest = command.replace(value, "")
+        as_code = sum(
+            bool(_JINJA.search(value)) or not SHELL.stays_text(command[: at.start()], value, rest)
+            for at in re.finditer(re.escape(value), command)
+        )
+        # A short value such as `|` may also be in what the author wrote.
+        if as_code > sum(text.count(value) for text in own):
+            advice = 'return a template that says so: "{{ params.name | safe }}"'
+            raise _refusal(value, "the function's command", SHELL, advice)
+
+
+def guarded_expressions(template: str) -> list[str]:
+    """Return each `{{ }}` or `{% %}` that names text from a trigger, unless it is marked safe."""
+    found = (match[0] for match in _EXPRESSION.finditer(template))
+    return [text for text in found if _FROM_TRIGGER.search(text) and not _SAFE.search(text)]
+
+
+def _refusal(value: str, place: str, language: Language, advice: str) -> UnsafeTriggerText:
+    return UnsafeTriggerText(
+        f"The value {masker().text(value)[:200]!r} came with the trigger, and in {place} it would "
+        f"be {language.name} code and not text. {language.advice} If it is meant to be code, "
+        f"{advice}."
+    )
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, CodeType):
+        yield from _strings(value.co_consts)
+    elif isinstance(value, dict | list | tuple):
+        for item in value.items() if isinstance(value, dict) else value:
+            yield from _strings(item)
 
 
 def _unmarked(piece: str) -> str:

@@ -14,7 +14,8 @@ from airflow_lite.web.api.shapes import Index, Paging, named, shaped, slice_of
 from airflow_lite.web.api.subjects import INSTANCE, readable
 from airflow_lite.web.auth.guard import requires_dag, signed_in
 from airflow_lite.web.auth.permissions import READ
-from airflow_lite.web.context import db, masker
+from airflow_lite.web.context import db
+from airflow_lite.web.pages.stored_secrets import masker_of_all_secrets
 
 
 class XComKey(Struct):
@@ -64,7 +65,7 @@ def get_xcom_entry(
     owner = {"dag_run_id": dag_run_id, "task_id": task_id, "map_index": query.map_index}
     wanted = slice_of(query, **owner, key=xcom_key)
     for row in searches.xcoms(db(), [dag_id], wanted, with_values=True).rows:
-        value = masker().value(json.loads(row.value, parse_constant=str), row.key)
+        value = masker_of_all_secrets().value(json.loads(row.value, parse_constant=str), row.key)
         shown = str(value) if query.stringify else value
         return shaped(XCom, row, execution_date=row.sort_date, value=shown)
     raise NotFound(f"The task {task_id!r} has no XCom {xcom_key!r} in the run {dag_run_id}.")

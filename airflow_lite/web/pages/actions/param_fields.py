@@ -8,9 +8,9 @@ from typing import Any
 from werkzeug.datastructures import MultiDict
 
 from airflow_lite.core.errors import UserError
+from airflow_lite.core.json_text import parse_json
 from airflow_lite.core.masking import Masker
 from airflow_lite.core.spec import ParamSpec
-from airflow_lite.web.arguments import parse_json
 from airflow_lite.web.pages.hidden_values import restore
 
 _TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array"}
@@ -91,6 +91,8 @@ class ParamField:
         return str((self.schema.get("values_display") or {}).get(str(choice), choice))
 
     def keeps_hidden_default(self, form: MultiDict[str, str]) -> bool:
+        if self.param.is_default_masked and self.read(form) == self.param.default:
+            return True
         is_untouched = self.control == "password" and not form.get(self.key)
         return is_untouched and self.value == self.param.default
 

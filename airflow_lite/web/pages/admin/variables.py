@@ -63,7 +63,7 @@ def import_file() -> ResponseReturnValue:
             access().require(EDIT, VARIABLES)
         if not (file := request.files.get("file")):
             raise UserError("Choose a JSON file first.")
-        entries = arguments.json_object(file.read(), "The file")
+        entries = arguments.json_object(file.read(), "The file", is_export=True)
         records = [imported(key, entry) for key, entry in entries.items()]
         skipped = configure.put_variables(store(), records, if_exists, by=actor())
         flash(

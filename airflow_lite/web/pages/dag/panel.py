@@ -18,6 +18,7 @@ from airflow_lite.web.context import db, store
 from airflow_lite.web.drawing.outline import Item
 from airflow_lite.web.pages.dag.log import log_view
 from airflow_lite.web.pages.dag.subject import Subject
+from airflow_lite.web.pages.stored_secrets import masker_of_all_secrets
 
 Panel = dict[str, Any]
 """`kind` names the template in panel/, which is given the rest."""
@@ -80,6 +81,7 @@ def _instance_panel(run: RunRecord, instance: Row) -> Panel:
     elif tab == "xcom":
         page = arguments.page(name="part")
         panel["xcoms"] = history.xcoms_of(db(), instance, _LONGEST_XCOM, page)
+        panel["masker"] = masker_of_all_secrets()
     return panel
 
 
