@@ -62,6 +62,8 @@ class Store:
         """Make the database, or bring its schema up to date."""
         if file := sqlite_file(self.url):
             file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if file.exists() and not os.path.exists(f"{file}-lock"):
+                schema.refuse_if_foreign(self.engine)  # Even the lock's file would touch its home.
         with self._turn():  # Of two that switch SQLite to WAL at once, one would fail.
             schema.prepare(self.engine)
         with self.writing() as db:

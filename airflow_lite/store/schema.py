@@ -32,6 +32,11 @@ def require_current(engine: Engine) -> None:
         )
 
 
+def refuse_if_foreign(engine: Engine) -> None:
+    with engine.connect() as db:
+        _revision(db)
+
+
 def prepare(engine: Engine) -> None:
     """Do what has to precede the transaction of an upgrade."""
     if (file := sqlite_file(engine.url)) and not file.exists():

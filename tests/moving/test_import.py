@@ -15,6 +15,7 @@ from airflow_lite.web.auth.credentials import authenticate
 from tests.moving import checks
 from tests.moving.checks import import_from
 from tests.moving.histories import FERNET_KEY, query, restore
+from tests.support.waiting import wait_for
 
 THIRD = "scheduled__2024-01-03T00:00:00+00:00"
 
@@ -86,6 +87,10 @@ def test_a_trial_beside_a_live_airflow_runs_nothing_and_a_repeat_catches_up(depl
     output = import_from(deployment, url).stdout
     assert "still running" in output and "were under way (they start again): 1" in output
     assert deployment.query("SELECT dag_id FROM dag WHERE NOT is_paused") == []
+    scheduler = deployment.start()
+    wait_for(lambda: deployment.query("SELECT 1 FROM dag_run WHERE dag_hash IS NOT NULL"))
+    scheduler.terminate()
+    scheduler.wait()
     for table in ("dag_run", "task_instance", "job"):
         query(url, f"UPDATE {table} SET state = 'success' WHERE state = 'running'")
     import_from(deployment, url)
@@ -113,11 +118,15 @@ def test_a_task_that_airflow_was_running_starts_again_and_no_other(deployment, o
     query(url, f"UPDATE dag_run SET state = 'running' WHERE {last}")
     query(url, f"UPDATE task_instance SET state = 'running' WHERE {last} AND task_id = 'flaky'")
     import_from(deployment, url)
-    deployment.start()
+    scheduler = deployment.start()
     assert deployment.wait_for_runs("ledger", 4) == ["success"] * 4
     tries = deployment.query(f"SELECT task_id, try_number FROM task_instance WHERE {last}")
     assert sorted(tries) == [("count", 1), ("flaky", 3)]
     assert "Stop the scheduler first" in import_from(deployment, url, check=False).stderr
+    scheduler.terminate()
+    scheduler.wait()
+    import_from(deployment, url)
+    assert deployment.run_states("ledger") == ["success"] * 4
 
 
 class Trap:

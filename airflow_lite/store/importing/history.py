@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from sqlalchemy import delete, insert, select, union_all
+from sqlalchemy import delete, exists, insert, select, union_all
 
 from airflow_lite.core.records import RunRecord
 from airflow_lite.core.schedules import Interval, Window
@@ -17,6 +17,7 @@ from airflow_lite.store.importing.instances import InstanceCopy
 from airflow_lite.store.importing.logs import OldLogs
 from airflow_lite.store.importing.report import Report
 from airflow_lite.store.importing.source import Old, Source
+from airflow_lite.store.instances import ti
 from airflow_lite.store.runs import run
 from airflow_lite.store.tables import dag_run
 
@@ -24,6 +25,9 @@ _MOST_RUNS, _INSTANCES_PER_BATCH = 500, 4000
 _RUN_STATES = {state.value: state for state in RunState}
 _RUN_TYPES = {kind.value: kind for kind in RunType}
 _TYPES_BY_PREFIX = {"scheduled": RunType.SCHEDULED, "backfill": RunType.BACKFILL_JOB}
+_HAS_RUN_HERE = (
+    exists().where(ti.dag_run_id == run.id, ti.job_id.is_not(None)).label("has_run_here")
+)
 
 
 class History:
@@ -128,8 +132,8 @@ def _interval(row: Old, kind: RunType, spec: DagSpec | None) -> Interval | None:
 
 def _rivals(db: Db, dag_id: str, records: list[RunRecord]) -> dict[Any, Any]:
     """Return the runs that have one of these ids or logical dates, under both."""
-    columns = (run.id, run.run_id, run.execution_date, run.state, run.end_date, run.dag_hash)
-    in_dag = select(*columns).where(run.dag_id == dag_id)
+    columns = (run.id, run.run_id, run.execution_date, run.state, run.end_date)
+    in_dag = select(*columns, _HAS_RUN_HERE).where(run.dag_id == dag_id)
     query = union_all(
         in_dag.where(run.run_id.in_([each.run_id for each in records])),
         in_dag.where(run.execution_date.in_([each.execution_date for each in records])),
@@ -140,6 +144,6 @@ def _rivals(db: Db, dag_id: str, records: list[RunRecord]) -> dict[Any, Any]:
 
 
 def _gives_way(here: Any, airflows: RunRecord) -> bool:
-    """An earlier import's copy is replaced if Airflow has gone on with it, and we have not."""
+    """A run is replaced if Airflow has gone on with it, unless we have started a task of it."""
     has_changed = (here.state, here.end_date) != (airflows.state, airflows.end_date)
-    return here.dag_hash is None and (has_changed or airflows.state in ACTIVE_RUN)
+    return not here.has_run_here and (has_changed or airflows.state in ACTIVE_RUN)
