@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint docs
+.PHONY: run test test-slow lint docs
 
 ## Install, and run the example DAGs in dags/ with the web interface.
 run: .venv/.installed
@@ -12,6 +12,10 @@ run: .venv/.installed
 
 test: .venv/.installed-dev
 	$(BIN)/pytest
+
+## The tests that need large servers or minutes. See docs/providers.md for what they need.
+test-slow: .venv/.installed-dev
+	$(BIN)/pytest -m slow
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check

@@ -45,7 +45,7 @@ class DatabricksJobs:
             self.runs.append(run := json.loads(request.body))
             return Reply({"run_id": self.runs.index(run) + 1})
         if request.path.endswith("/jobs/runs/get"):
-            run_id = int(request.query["run_id"])
+            run_id = int((request.query or json.loads(request.body))["run_id"])
             page = f"http://{request.headers['Host']}/runs/{run_id}"
             run = {"job_id": run_id, "run_id": run_id, "run_page_url": page, "tasks": []}
             return Reply(run | {"state": self._state(run_id)})

@@ -14,6 +14,7 @@ from airflow_lite.sdk.logging_mixin import task_log
 from airflow_lite.sdk.masking import masker
 from airflow_lite.sdk.module_loading import import_string
 from airflow_lite.sdk.operator import RESUME_ENDED
+from airflow_lite.sdk.task_instance import TaskInstance
 from airflow_lite.sdk.xcom_codec import decode, encode
 
 
@@ -42,7 +43,8 @@ class Firing:
         # An import can take seconds, which the other triggers must not wait for.
         kind = await asyncio.to_thread(import_string, self._deferral.trigger_class)
         self._trigger = kind(**decode(self._deferral.trigger_kwargs))
-        self._trigger.task_instance, self._trigger.trigger_id = self._instance, self._instance.id
+        self._trigger.task_instance = TaskInstance.of(self._instance)
+        self._trigger.trigger_id = self._instance.id
         events = self._trigger.run()
         if not hasattr(events, "aclose"):
             raise TypeError("run() must be an async generator, which yields a TriggerEvent.")
