@@ -62,7 +62,7 @@ def task_instances(db: Db, wanted: Filter, page: Page) -> Listing:
     query = query.where(*wanted.equalities(task_instance, "task_id", "pool"))
     state = "" if wanted.state == NO_STATE else wanted.state
     narrows_runs = wanted.dag_id or wanted.run_id or wanted.earliest or wanted.latest
-    if narrows_runs or wanted.task_id or wanted.visible is not None:
+    if narrows_runs or wanted.visible is not None:
         # Only runs are indexed by DAG and date, so these are read run by run.
         query = query.where(*wanted.scope(dag_run, run.sort_date))
         query = query.where(*wanted.equalities(dag_run, "run_id"))

@@ -43,7 +43,9 @@ def arrange(sizes: Mapping[str, Point], edges: Collection[Edge], column_gap: flo
     )
     done = Arrangement()
     for positions, _, _, links in sorted(parts, key=lambda part: -max(_own(part[0]))):
-        _add_part(done, dict(positions), links or (), names, sizes, column_gap)
+        # The library fans a large graph far out, so only its order within each column is kept.
+        places = {number: (x if is_small else x / 1e6, y) for number, (x, y) in positions}
+        _add_part(done, places, links or (), names, sizes, column_gap)
     _add_loose(done, {name: size for name, size in sizes.items() if name not in done.corners})
     done.height = max(0, done.height - GAP)
     return done

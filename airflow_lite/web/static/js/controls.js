@@ -1,4 +1,4 @@
-// The theme, the time zone, menus and ticking all rows.
+// The theme, the time zone, menus, ticking all rows, and where the grid is scrolled to.
 
 import { on } from "./events.js";
 
@@ -26,3 +26,12 @@ document.addEventListener("click", (event) => {
 on("change", "[data-tick-all]", (_, all) => {
   for (const box of all.form.querySelectorAll("[name=id]")) box.checked = all.checked;
 });
+
+document.addEventListener("page:changed", ({ detail }) => {
+  if (!detail.isVisit) return;
+  const cell = document.querySelector(".grid tr.chosen .chosen .cell");
+  cell?.scrollIntoView({ block: "nearest", inline: "nearest" });
+});
+
+// The latest runs are at the right.
+document.querySelector(".scroller:has(.grid)")?.scrollTo({ left: 1e6 });
