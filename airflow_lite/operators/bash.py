@@ -26,9 +26,9 @@ _LONGEST_ARGUMENT = 100_000
 def bash_arguments(script: str) -> Iterator[list[str]]:
     """Give the command line that runs `script`, however long it is."""
     bash = shutil.which("bash") or "bash"
-    encoded = os.fsencode(script)
+    encoded = script.encode(errors="surrogateescape")  # The locale may be ASCII.
     if len(encoded) <= _LONGEST_ARGUMENT:
-        yield [bash, "-c", script]
+        yield [bash, "-c", os.fsdecode(encoded)]
         return
     with NamedTemporaryFile(prefix="airflowtmp", suffix=".sh") as file:
         file.write(encoded)

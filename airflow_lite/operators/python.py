@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from types import CoroutineType
 from typing import Any
 
+from airflow_lite.core.errors import UserError
+from airflow_lite.core.limits import LARGEST_XCOM, check_shape
 from airflow_lite.operators.branch import BranchMixIn
 from airflow_lite.operators.skipping import SkipMixin
 from airflow_lite.sdk.callables import determine_kwargs
@@ -44,6 +46,15 @@ class CallsFunction(BaseOperator):
         return result
 
 
+def _fit_to_log(result: Any) -> Any:
+    """What is too large for an XCom could use up the memory as text."""
+    try:
+        check_shape(result, "It", LARGEST_XCOM)
+    except UserError:
+        return f"a {type(result).__name__} that is too large or too deep to show"
+    return result
+
+
 class PythonOperator(CallsFunction):
     ui_color = BLUE = "#ffefeb"
 
@@ -76,7 +87,7 @@ class PythonOperator(CallsFunction):
         self.op_kwargs = self._keyword_arguments(context)
         result = self.execute_callable()
         if self.show_return_value_in_logs:
-            self.log.info("Done. Returned value was: %s", result)
+            self.log.info("Done. Returned value was: %s", _fit_to_log(result))
         return result
 
     def execute_callable(self) -> Any:

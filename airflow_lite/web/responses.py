@@ -6,6 +6,7 @@ from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException, Unauthorized
 
 from airflow_lite.core.errors import Conflict, NotFound, UserError
+from airflow_lite.core.limits import LARGEST_REQUEST
 from airflow_lite.store.database import Unavailable
 from airflow_lite.web.arguments import here
 from airflow_lite.web.auth.credentials import TooManyAttempts
@@ -24,6 +25,7 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+TOO_LARGE = f"A request, with its uploads, may be {LARGEST_REQUEST >> 20} MiB at most."
 _STATUSES = {NotFound: 404, Conflict: 409, Refused: 403, TooManyAttempts: 429}
 _TITLES = {403: "Not allowed", 404: "Not found", 500: "Something went wrong"}
 
@@ -79,6 +81,7 @@ def _expired_form(error: CSRFError) -> ResponseReturnValue:
 
 def _http_error(error: HTTPException) -> ResponseReturnValue:
     messages = {404: "There is no page at this address.", 500: "The webserver's log says more."}
+    messages[413] = TOO_LARGE
     status = error.code or 500
     return _error_page(status, messages.get(status) or error.description or "")
 

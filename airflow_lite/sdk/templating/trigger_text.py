@@ -6,6 +6,7 @@ To find where such text lands, the template is rendered once with the text blank
 
 import inspect
 import re
+import shlex
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from types import CodeType
@@ -19,6 +20,7 @@ from airflow_lite.sdk.templating.quoting import SHELL, SQL, Language
 PieceRenderer = Callable[[Callable[[str], str]], str]
 
 _SPECIAL = re.compile(r"[^\w@+=:,./%-]|--|=(?=.)")
+_PART = re.compile(r"[^\s,']{4,}|\{[{%][^']*")
 _JINJA = re.compile(r"\{[{%#]")
 _EXPRESSION = re.compile(r"\{\{.*?\}\}|\{%[-+]?\s*(?:set|for)\b.*?%\}", re.DOTALL)
 _FROM_TRIGGER = re.compile(r"""(?<![\w.'"])params\b|\bdag_run\W+conf\b|(?<!['"])\brun_id\b""")
@@ -75,7 +77,12 @@ def refuse_pasted_text(command: str, function: Any, context: Any) -> None:
     """Check a shell command that `function` built, by looking for the trigger's text in it."""
     run = context["dag_run"]
     own = list(_strings(getattr(inspect.unwrap(function), "__code__", None)))
-    for value in {text for text in _strings([run.conf, run.run_id]) if _SPECIAL.search(text)}:
+    texts = [text for text in _strings([run.conf, run.run_id]) if _SPECIAL.search(text)]
+    for text in texts:  # What `shlex.quote` has made of a quote is text.
+        command = command.replace(shlex.quote(text), shlex.quote(text.replace("'", " ")))
+    # The function may have split or trimmed the text.
+    parts = (part for text in texts for part in _PART.findall(text) if _SPECIAL.search(part))
+    for value in filter(command.__contains__, dict.fromkeys([*texts, *parts])):
         rest = command.replace(value, "")
         as_code = sum(
             bool(_JINJA.search(value)) or not SHELL.stays_text(command[: at.start()], value, rest)

@@ -14,10 +14,11 @@ from airflow_lite.core.errors import UserError, suggestion
 from airflow_lite.store.database import Unavailable
 from airflow_lite.web.api.endpoints import PREFIX
 from airflow_lite.web.api.shapes import Partial
-from airflow_lite.web.responses import status_of
+from airflow_lite.web.responses import TOO_LARGE, status_of
 
 PROBLEM = "application/problem+json"
 _DETAILS = {
+    413: TOO_LARGE,
     401: "Send a user's name and password by basic authentication, or an API token as a bearer.",
     404: f"There is no endpoint at this address. {PREFIX}/openapi.json lists them.",
     500: "The webserver's log says more.",
