@@ -147,10 +147,10 @@ def time_zone(text: str) -> str | int:
     if text.lower() == "utc":
         return "UTC"
     if text.lower() == "system":
-        import pendulum
+        from pendulum.tz import Timezone, get_local_timezone
 
-        local = pendulum.local_timezone()
-        return local.name if isinstance(local, pendulum.Timezone) else local.offset
+        local = get_local_timezone()
+        return local.name if isinstance(local, Timezone) else local.offset
     try:
         return ZoneInfo(text).key
     except (KeyError, ValueError, OSError):

@@ -13,7 +13,8 @@ from airflow_lite.store import dag_files
 
 log = logging.getLogger(__name__)
 
-_SHORTEST_INTERVAL_SECONDS = 0.1
+_SHORTEST_INTERVAL_SECONDS = 1
+"""Airflow 1.10's own airflow.cfg asks for 0, which would keep the cores busy."""
 
 
 class Keeper:
