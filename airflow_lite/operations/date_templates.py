@@ -24,6 +24,6 @@ def render_date(template: str, logical_date: datetime) -> datetime:
     except (TemplateError, ValueError, TypeError) as error:
         raise UserError(
             f"The date {template!r} of an ExternalTaskMarker cannot be worked out ({error}). "
-            f"It may use {', '.join(names)}. To leave the other DAG alone, do not clear recursively."
+            f"It may use {', '.join(names)}. Clear without Recursive to leave that DAG alone."
         ) from None
     return pendulum.instance(moment)

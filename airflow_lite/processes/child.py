@@ -63,7 +63,9 @@ class Child:
     def _on_hang_up(self) -> None:
         # Its template reports the exit status in a moment, unless that has died too.
         process = self._process
-        self._loop.after(_STATUS_WAIT_SECONDS, lambda: self.exited(process and process.poll()))
+        self._loop.after(
+            _STATUS_WAIT_SECONDS, lambda: self.exited(process.poll() if process else None)
+        )
 
     def _reap(self) -> None:
         if self._process and self._process.poll() is None:

@@ -90,7 +90,9 @@ def import_failures(db: Db) -> list[ImportFailure]:
 
 
 def import_error_of(db: Db, fileloc: str) -> str | None:
-    return db.scalar(select(import_error.c.stacktrace).where(import_error.c.filename == fileloc))
+    return db.execute(
+        select(import_error.c.stacktrace).where(import_error.c.filename == fileloc)
+    ).scalar()
 
 
 def set_paused(db: Db, dag_ids: Iterable[str], is_paused: bool) -> None:

@@ -57,7 +57,9 @@ def details(db: Db, wanted: Collection[Wait]) -> list[Waiting]:
     found = []
     for ids in in_batches(wait.id for wait in wanted):
         for *values, resumptions, sealed, log_path in db.execute(query.where(ti.id.in_(ids))):
-            instance = InstanceRecord(**dict(zip(InstanceRecord.__struct_fields__, values)))
+            instance = InstanceRecord(
+                **dict(zip(InstanceRecord.__struct_fields__, values, strict=False))
+            )
             wait = Wait(instance.id, instance.try_number, resumptions)
             found.append(Waiting(wait, instance, sealed or "", log_path))
     return found
