@@ -1,5 +1,6 @@
 """Runs a command line, and turns whatever a user can fix into one line and an exit code."""
 
+import io
 import os
 import signal
 import sys
@@ -23,6 +24,8 @@ click.version_option(__version__, message="airflow-lite %(version)s")(root)
 
 
 def run(arguments: list[str]) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding == "ascii":
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # As click.echo does.
     try:
         code = root.main(legacy.translate(arguments), _program(), standalone_mode=False)
         sys.stdout.flush()

@@ -99,7 +99,7 @@ def seconds(text: str) -> float:
 def pattern(text: str) -> str:
     try:
         return re.compile(text).pattern
-    except re.error as error:
+    except (re.error, OverflowError) as error:
         raise ValueError(f"it is not a regular expression: {error}.") from None
 
 

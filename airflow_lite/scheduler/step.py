@@ -44,8 +44,8 @@ class Step:
             run.notice(instance)
             self.board.wake_later_runs(run.dag, instance.task_id)
 
-    def end_unrun(self, run: ActiveRun, instance: Instance, state: TaskState) -> None:
-        self.move(run, instance, state, start_date=self.now, end_date=self.now, duration=0)
+    def end_unrun(self, run: ActiveRun, instance: Instance, state: TaskState, **more: Any) -> None:
+        self.move(run, instance, state, start_date=self.now, end_date=self.now, duration=0, **more)
 
     def succeed_without_process(self, run: ActiveRun, instance: Instance) -> None:
         instance.try_number += 1

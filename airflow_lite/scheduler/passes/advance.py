@@ -66,7 +66,8 @@ def _settle(step: Step, run: ActiveRun, task: TaskSpec, index: int | None) -> No
     chosen = [by_index[index]] if index is not None and index in by_index else by_index.values()
     is_past_done = None
     for instance in [instance for instance in chosen if instance.state is None]:
-        state = (shared or _verdict_in_group(run, task, instance)).state
+        verdict = shared or _verdict_in_group(run, task, instance)
+        state = verdict.state
         if state is RUN or (state is SKIP and task.wait_for_past_depends_before_skipping):
             is_past_done = _check_past(step, run, task) if is_past_done is None else is_past_done
             if not is_past_done:
@@ -76,7 +77,9 @@ def _settle(step: Step, run: ActiveRun, task: TaskSpec, index: int | None) -> No
         if state is RUN:
             _schedule(step, run, task, instance)
         elif state:
-            step.end_unrun(run, instance, state)
+            # A task that fails without running has no log to say why.
+            why = {"error": verdict.reason} if state is TaskState.FAILED else {}
+            step.end_unrun(run, instance, state, **why)
 
 
 def _expand_if_possible(
