@@ -46,7 +46,8 @@ def test_variables_are_imported_and_exported_with_secrets_only_if_asked(admin):
     document = {"plain": "text", "nested": {"a": [1]}, "api_key": "s3cret"}
     assert upload(json.dumps(document).encode()).status_code == 302
     assert upload(b'{"plain": "other"}', if_exists="skip").status_code == 302
-    assert "not valid JSON" in words(upload(b"\xff{"))
+    assert "not UTF-8" in words(upload(b"\xff{"))
+    assert "not valid JSON" in words(upload(b"{"))
     assert admin.post("/variable/export", with_secrets="on").json == document
     assert admin.post("/variable/export").json == {"plain": "text", "nested": {"a": [1]}}
 

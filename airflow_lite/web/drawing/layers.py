@@ -1,5 +1,6 @@
 """Arranges boxes of any size in columns, so that edges point to the right and seldom cross."""
 
+import logging
 import math
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
@@ -15,6 +16,9 @@ GAP = 14
 _PITCH = 60
 _MOST_EDGES_TO_POLISH = 300
 """Beyond this the quicker method is used, and long edges get no lane of their own."""
+
+for _name in ("rust-sugiyama", "connected_components"):  # The library narrates every step.
+    logging.getLogger(_name).setLevel(logging.WARNING)
 
 
 @dataclass
