@@ -90,6 +90,9 @@ class Job:
                 return bool(current.id == self.id)
             if store.server and (silent := db.execute(_LEADER).first()):
                 store.server.end_frozen_sessions(db, silent.lock_name)
+                # Waiting for the lock would leave no one to end a session that freezes later.
+                if db.execute(select(leader).with_for_update(skip_locked=True)).first() is None:
+                    return False
         with store.planning() as db:
             if (current := live_leader(store, db)) and current.id != self.id:
                 return False
