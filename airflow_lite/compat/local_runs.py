@@ -88,6 +88,8 @@ def _new_run(store: Store, wanted: TriggerRun, state: RunState = RunState.QUEUED
         graph = catalog.graph_of(db, record)
         run = manual_run(store.settings, record, graph.spec, wanted, now)
         run.options, run.run_after = RunOptions(ignore_pause=wanted.reset), min(run.run_after, now)
+        if wanted.reset and graph.spec.era == 2:
+            run.external_trigger = False  # Airflow 2 tests a date as if the schedule had made it.
         if taken := runs.existing(db, run.dag_id, run.run_id, run.execution_date):
             if not wanted.reset:
                 raise DagRunAlreadyExists(f"The run {taken.run_id} has that id or date already.")

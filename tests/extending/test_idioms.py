@@ -129,3 +129,10 @@ def test_old_operators_render_and_log_in_their_own_ways(home, caplog):
     task.logger = logging.getLogger("its own")
     print("second", end="", file=StreamLogWriter(task.log, logging.WARNING), flush=True)
     assert caplog.messages == ["first", "second"]
+
+
+def test_a_tested_date_counts_as_scheduled_so_latest_only_skips(dag):
+    from airflow.operators.latest_only import LatestOnlyOperator
+
+    LatestOnlyOperator(task_id="latest", dag=dag) >> dag.get_task("a")
+    assert dag.test(DAY).get_task_instance("a").state == "skipped"
