@@ -11,7 +11,7 @@ run: .venv/.installed
 	$(BIN)/airflow-lite standalone
 
 test: .venv/.installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 3 --dist loadfile
 
 ## The tests that need large servers or minutes. See docs/providers.md for what they need.
 test-slow: .venv/.installed-dev

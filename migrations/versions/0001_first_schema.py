@@ -133,6 +133,9 @@ def upgrade() -> None:
         ["state", "dag_id", "start_order"],
         unique=False,
     )
+    op.create_index(
+        op.f("dag_run_state_sort_date_idx"), "dag_run", ["state", "sort_date"], unique=False
+    )
     op.create_table(
         "dataset_event",
         sa.Column("id", ROW_ID, nullable=False),

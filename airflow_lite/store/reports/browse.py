@@ -6,7 +6,6 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Table, func, select
 
-from airflow_lite.core.states import RunState
 from airflow_lite.store import instances
 from airflow_lite.store.database import Db
 from airflow_lite.store.instances import ti
@@ -50,9 +49,8 @@ def runs(db: Db, wanted: Filter, page: Page) -> Listing:
     query = select(*shown).where(*wanted.scope(dag_run, run.sort_date))
     query = query.where(*wanted.equalities(dag_run, "run_id", "run_type"))
     if wanted.state:
-        # Most runs have succeeded, so the newest are found sooner by date than by state.
-        is_common = wanted.state == RunState.SUCCESS
-        query = query.where((_unindexed(run.state) if is_common else run.state) == wanted.state)
+        # The runs of one DAG are found sooner by its id than by a state that most runs have.
+        query = query.where((_unindexed(run.state) if wanted.dag_id else run.state) == wanted.state)
     return page.read(db, query.order_by(run.sort_date.desc(), run.id.desc()))
 
 
