@@ -166,6 +166,7 @@ dag_run = Table(
     UniqueConstraint("dag_id", "execution_date"),
     Index(None, "dag_id", "sort_date"),
     Index(None, "state", "sort_date"),
+    Index(None, "dag_id", "state", "sort_date"),
     Index(None, "state", "dag_id", "start_order"),
     sqlite_autoincrement=True,
 )

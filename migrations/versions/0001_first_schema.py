@@ -125,6 +125,12 @@ def upgrade() -> None:
     op.create_index(
         op.f("dag_run_dag_id_sort_date_idx"), "dag_run", ["dag_id", "sort_date"], unique=False
     )
+    op.create_index(
+        op.f("dag_run_dag_id_state_sort_date_idx"),
+        "dag_run",
+        ["dag_id", "state", "sort_date"],
+        unique=False,
+    )
     op.create_index(op.f("dag_run_sla_due_at_idx"), "dag_run", ["sla_due_at"], unique=False)
     op.create_index(op.f("dag_run_sort_date_idx"), "dag_run", ["sort_date"], unique=False)
     op.create_index(

@@ -47,10 +47,7 @@ class Filter:
 def runs(db: Db, wanted: Filter, page: Page) -> Listing:
     shown = (column for column in dag_run.c if column.name not in ("conf", "options"))
     query = select(*shown).where(*wanted.scope(dag_run, run.sort_date))
-    query = query.where(*wanted.equalities(dag_run, "run_id", "run_type"))
-    if wanted.state:
-        # The runs of one DAG are found sooner by its id than by a state that most runs have.
-        query = query.where((_unindexed(run.state) if wanted.dag_id else run.state) == wanted.state)
+    query = query.where(*wanted.equalities(dag_run, "run_id", "run_type", "state"))
     return page.read(db, query.order_by(run.sort_date.desc(), run.id.desc()))
 
 
