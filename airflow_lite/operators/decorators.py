@@ -55,7 +55,9 @@ class _BashDecoratedOperator(DecoratedOperator, BashOperator, CallsFunction):
     """An argument that ends in .sh is not a template. The command can be."""
 
     def __init__(self, **kwargs: Any) -> None:
-        kwargs.update(bash_command="", multiple_outputs=False)
+        if "output_processor" not in kwargs:  # A line of text has no keys.
+            kwargs["multiple_outputs"] = False
+        kwargs["bash_command"] = ""
         super().__init__(**kwargs)
 
     def execute(self, context: Any) -> Any:

@@ -13,6 +13,7 @@ from airflow_lite.core.records import DatasetEventRecord
 from airflow_lite.core.requests import FindDatasetEvents
 from airflow_lite.sdk import xcom_codec
 from airflow_lite.sdk.backend import ask
+from airflow_lite.sdk.context import get_current_context
 from airflow_lite.sdk.dag_run import DagRun
 from airflow_lite.sdk.datasets import Asset, DatasetAlias, Metadata, NamedDataset, uri_of
 from airflow_lite.sdk.record_view import RecordView
@@ -37,7 +38,26 @@ class DatasetEvent(RecordView):
         return run and run.get_task_instance(self.source_task_id, map_index=self.source_map_index)
 
 
-class TriggeringEvents(Mapping[Any, list[DatasetEvent]]):
+class _ByAsset:
+    """Templates cannot make an Asset to index with, so they call these."""
+
+    def __getitem__(self, key: Any) -> Any:
+        raise NotImplementedError
+
+    def for_asset(self, *, name: str | None = None, uri: str | None = None) -> Any:
+        return self[next((a for a in self._assets() if a.name == name), None) or Asset(name, uri)]
+
+    def for_asset_alias(self, *, name: str) -> Any:
+        return self[DatasetAlias(name)]
+
+    def _assets(self) -> list[Asset]:
+        task = get_current_context()["task"]
+        schedule = task.dag.timetable.dataset_condition
+        known = (*task.inlets, *task.outlets, *(schedule.members() if schedule else ()))
+        return [each for each in known if isinstance(each, Asset)]
+
+
+class TriggeringEvents(_ByAsset, Mapping[Any, list[DatasetEvent]]):
     """The updates that started a run. Its keys are URIs in Airflow 2, and assets in Airflow 3."""
 
     def __init__(self, run: DagRun, *, by_asset: bool) -> None:
@@ -68,7 +88,7 @@ class TriggeringEvents(Mapping[Any, list[DatasetEvent]]):
         return repr(dict(self))
 
 
-class InletEvents:
+class InletEvents(_ByAsset):
     """`inlet_events[dataset]` is all of its updates, the oldest first."""
 
     def __init__(self, inlets: list[Any]) -> None:
@@ -97,7 +117,7 @@ class OutletEvent:
         self.published.append((uri_of(dataset), extra or {}))
 
 
-class OutletEvents(Mapping[Any, OutletEvent]):
+class OutletEvents(_ByAsset, Mapping[Any, OutletEvent]):
     """What the task wants to say with its updates, which are made if it succeeds."""
 
     def __init__(self) -> None:

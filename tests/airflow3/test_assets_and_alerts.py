@@ -140,3 +140,28 @@ def test_a_custom_weight_rule_gives_each_try_its_priority(deployment):
     assert deployment.wait_for_notes("weights", 2) == ["10", "9"]
     ((error,),) = wait_for(lambda: deployment.query("SELECT stacktrace FROM import_error"))
     assert "The weight_rule of 'work' reads 'dag_run'" in error
+
+
+def test_a_template_reads_updates_by_name_and_bash_returns_several_outputs(deployment):
+    deployment.add_dag(
+        "named",
+        """
+        import json
+        from airflow.sdk import Asset
+
+        ROWS = Asset("rows", "file://rows")
+        with DAG("named", **ONCE):
+            @task(outlets=[ROWS])
+            def write(outlet_events):
+                outlet_events.for_asset(uri="file://rows").extra = {"count": 3}
+
+            @task.bash(inlets=[ROWS], multiple_outputs=True, output_processor=json.loads)
+            def read():
+                return "echo '{{ inlet_events.for_asset(name='rows')[-1].extra | tojson }}'"
+
+            write() >> (found := read())
+            task(task_id="report")(note)("counts", found["count"])
+        """,
+    )
+    deployment.start()
+    assert deployment.wait_for_notes("counts") == ["3"]
