@@ -54,7 +54,8 @@ class Cron(Value, frozen=True, tag=True):
         return self._ticks.before(moment)
 
     def at_or_after(self, moment: datetime) -> datetime:
-        return self._ticks.at_or_after(moment)
+        # Files give datetime.min as a start date, and there is no second before that to look at.
+        return self._ticks.at_or_after(max(moment, _EPOCH.replace(year=1900)))
 
     def at_or_before(self, moment: datetime) -> datetime:
         return self._ticks.at_or_before(moment)

@@ -109,3 +109,10 @@ def test_a_start_date_long_ago_without_catchup_costs_one_slot():
     window, now = Window(at("1970-01-01T00:00"), catchup=False), at("2024-01-01T00:00:30")
     [slot] = islice(Intervals(Cron("* * * * *")).slots(None, window, now), 1)
     assert slot.interval == Interval(at("2023-12-31T23:59"), at("2024-01-01T00:00"))
+
+
+@pytest.mark.parametrize("zone", ["UTC", "America/New_York"])
+def test_the_earliest_possible_start_date_still_gives_the_latest_interval(zone):
+    schedule, now = Intervals(Cron("@daily", zone)), datetime(2024, 1, 10, 12, tzinfo=UTC)
+    window = Window(datetime.min.replace(tzinfo=UTC), None, False)
+    assert schedule.next_slot(None, window, now).interval.start.day == 9
