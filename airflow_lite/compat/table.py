@@ -45,7 +45,7 @@ class Index:
 
     def _parse(self, path: str) -> Contents:
         contents = Contents({}, [])
-        for entry in self._entries[path]:
+        for entry in self._entries.get(path, ()):
             for source, words in entry.items():
                 module = source[1:] if source.startswith(":") else f"airflow_lite.{source}"
                 for word in words.split():

@@ -26,6 +26,8 @@ _LIFETIME_SECONDS = 3600
 _TIDY_SECONDS = 10
 _SLOW_LOAD_SECONDS = 0.02
 """A load, or all the loads of one file between two tidyings, that a template is worth."""
+_MANY_TASKS = 20
+"""With these in a file, its first try is enough to expect more."""
 
 
 class Templates:
@@ -63,7 +65,7 @@ class Templates:
             self._build(BecomeTemplate(libraries=libraries))
         if was_for_a_try and self._dynamic_files.get(load.fileloc) != load.files:
             self._spent[load.fileloc] += load.cpu_seconds  # type: ignore[assignment]
-            if self._spent[load.fileloc] > _SLOW_LOAD_SECONDS:
+            if load.task_count >= _MANY_TASKS or self._spent[load.fileloc] > _SLOW_LOAD_SECONDS:
                 self._build(BecomeTemplate(libraries=libraries, fileloc=load.fileloc))
 
     def files_of(self, fileloc: str) -> dict[str, str]:

@@ -38,13 +38,15 @@ class Loader:
         """What the latest evaluation involved, if there was one."""
 
     def load(self, fileloc: str) -> dict[str, DAG]:
-        began = time.process_time()
+        began, dags = time.process_time(), {}
         try:
             with self.imports, _time_limit(self.settings.dagbag_import_timeout):
-                return self.evaluate(fileloc)
+                dags = self.evaluate(fileloc)
+            return dags
         finally:
-            seconds = time.process_time() - began
-            self.cost = [Loaded(fileloc, self.sources.read, self.imports.libraries(), seconds)]
+            seconds, libraries = time.process_time() - began, self.imports.libraries()
+            tasks = sum(len(dag.task_dict) for dag in dags.values())
+            self.cost = [Loaded(fileloc, self.sources.read, libraries, seconds, tasks)]
 
     @contextmanager
     def noting_providers(self, fileloc: str) -> Iterator[list[Loaded]]:

@@ -27,7 +27,7 @@ def send_alert(task_instance: Any, context: Any, exception: BaseException | str 
     try:
         subject, body = _compose(task_instance, context, _describe(exception))
         send_email(task_instance.task.email, subject, body)
-    except Exception as error:  # noqa: BLE001
+    except Exception as error:
         task_log.error("The alert to %s was not sent: %s", task_instance.task.email, error)
 
 
@@ -86,7 +86,7 @@ def _custom(path: str, ti: Any, context: Any, facts: dict[str, Any], is_html: bo
         environment = environment.overlay(autoescape=is_html, finalize=_masked)
         template = environment.from_string(Path(path).read_text(encoding="utf-8"))
         return str(template.render(context.unpacked(with_unlisted=True) | values))
-    except Exception as error:  # noqa: BLE001
+    except Exception as error:
         task_log.error("The email template %s cannot be used: %s", path, error)
         return None
 

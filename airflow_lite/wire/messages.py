@@ -73,6 +73,7 @@ class Loaded(Message):
     libraries: tuple[str, ...]
     """Those that took a while to import, and could have been imported beforehand."""
     cpu_seconds: float
+    task_count: int = 0
 
 
 class Question(Message):

@@ -131,3 +131,7 @@ def test_the_examples_in_the_manual_build(tmp_path):
     examples = [part.partition("```")[0] for part in manual.split("```python")[1:]]
     assert examples
     assert python("\n".join(examples), tmp_path).stderr == ""
+
+
+def test_a_family_of_providers_that_are_not_installed_can_be_inspected():
+    assert not hasattr(import_module("airflow.providers.apache"), "__file__")
