@@ -26,6 +26,7 @@ lint: .venv/.installed-dev
 ## Write the references that are generated from the code.
 docs: .venv/.installed
 	$(BIN)/python -m airflow_lite.cli.reference
+	$(BIN)/python -m airflow_lite.compat.reference > docs/compatibility.md
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed. Name it: make PYTHON=python3.11")'

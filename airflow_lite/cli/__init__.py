@@ -1,9 +1,17 @@
 """The command line. `commands.py` lists the commands, and each loads only when it is called."""
 
+import atexit
+import gc
 import sys
+
+_ALLOCATIONS_PER_COLLECTION = 100_000
+"""With Python's 700, a sixth of a command's time goes to collecting while it imports."""
 
 
 def main() -> None:
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     from airflow_lite.cli.app import run  # Importing a sibling module should not load click.
 
-    sys.exit(run(sys.argv[1:]))
+    code = run(sys.argv[1:])
+    atexit.register(gc.freeze)  # Python would search all that is loaded for garbage on its way out.
+    sys.exit(code)

@@ -43,6 +43,8 @@ _TASKS = {
     "states-for-dag-run": "run_listing:states_for_dag_run",
     "test": "task_trial:test",
 }
+QUICK_PARSERS = (_DAGS["list"], _DAGS["trigger"], _TASKS["list"], _TASKS["render"], _TASKS["test"])
+"""Commands whose time goes mostly to starting up, and to parsing if no scheduler has."""
 _DB = {
     "backup": "db:backup",
     "check": "db:check",

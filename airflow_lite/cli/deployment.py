@@ -32,6 +32,13 @@ def open_store(*, create: bool = False) -> "Store":
     return Store.open(checked_settings(), create=create)
 
 
+def get_ready_to_parse() -> None:
+    from airflow_lite.processes import interpreter
+
+    if not any(current_settings().run_folder.glob("scheduler-*")):
+        interpreter.start_early()
+
+
 def serve_user_code(store: "Store") -> None:
     """Let the user's modules be imported in this process, and ask the database."""
     from airflow_lite.operations.answers import answer

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from airflow_lite.cli.commands import Entry
+from airflow_lite.cli.commands import QUICK_PARSERS, Entry
 from airflow_lite.cli.legacy import ABSENT, SPELLINGS
 from airflow_lite.cli.spelling import respell
 from airflow_lite.core.errors import UserError, suggestion
@@ -33,6 +33,8 @@ class LazyGroup(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name, *rest = args
+        if self.entries.get(name) in QUICK_PARSERS and not ctx.resilient_parsing:
+            import_module("airflow_lite.cli.deployment").get_ready_to_parse()
         command = self.get_command(ctx, name)
         if ctx.resilient_parsing or isinstance(command, click.Group):
             return name, command, rest

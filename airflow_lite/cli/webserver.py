@@ -1,6 +1,5 @@
 """`webserver`."""
 
-
 import click
 
 from airflow_lite.cli.daemon import service

@@ -2,6 +2,7 @@
 
 import logging
 
+from airflow_lite.core.codec import to_wire
 from airflow_lite.core.parse_report import ParseReport, is_unchanged
 from airflow_lite.parsing.folder import Folder
 from airflow_lite.parsing.parser import Parser
@@ -25,6 +26,8 @@ class Keeper:
         self._files: dict[str, str] = {}
         self._next_parse: dict[str, Timer] = {}
         self._reports: dict[str, ParseReport] = {}
+        self._digests: dict[str, int] = {}
+        self._has_news = False
         self._broken: set[str] = set()
         self._must_list = True
         self._has_listed = False
@@ -47,7 +50,8 @@ class Keeper:
         """Store what has been parsed, and look for changes if there may be any."""
         if self._is_stopped:
             return
-        if self._reports:
+        # Reports that say the same as before wait for the next listing, and share its commit.
+        if self._has_news or self._must_list:
             self._store_reports()
         if self._must_list:
             self._must_list = False
@@ -71,6 +75,7 @@ class Keeper:
         for fileloc in self._broken if before != self._files else ():
             self._parser.request(fileloc)
         for fileloc in edited:
+            self._digests.pop(fileloc, None)
             is_news = self._has_listed and before.get(fileloc) != self._files[fileloc]
             self._parser.request(fileloc, is_urgent=is_news)
         self._has_listed = True
@@ -79,6 +84,7 @@ class Keeper:
         self._parser.cancel(fileloc)
         self._host.templates.forget(fileloc)
         self._broken.discard(fileloc)
+        self._digests.pop(fileloc, None)
         self._cancel_next_parse(fileloc)
 
     def _cancel_next_parse(self, fileloc: str) -> None:
@@ -88,6 +94,9 @@ class Keeper:
     def _on_report(self, report: ParseReport) -> None:
         fileloc = report.fileloc
         self._reports[fileloc] = report
+        digest = hash(to_wire([report.signature, report.dags, report.error]))
+        self._has_news |= self._digests.get(fileloc) != digest or fileloc in self._broken
+        self._digests[fileloc] = digest
         self._cancel_next_parse(fileloc)
         interval = max(self._settings.min_file_process_interval, _SHORTEST_INTERVAL_SECONDS)
         timer = self._host.loop.after(interval, lambda: self._parser.request(fileloc))
@@ -97,6 +106,7 @@ class Keeper:
         reports = list(self._reports.values())
         broken = record(self._host.store, reports)
         self._reports.clear()
+        self._has_news = False
         for report in reports:
             if report.fileloc in broken - self._broken:
                 cause = (report.error or "It repeats the id of a DAG in another file.").splitlines()

@@ -1,7 +1,7 @@
 """Parsing for a command, which cannot count on a scheduler having done it."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import closing
 from pathlib import Path
 
@@ -52,9 +52,9 @@ def record(store: Store, reports: list[ParseReport], gone: Iterable[str] = ()) -
     return {report.fileloc for report, error in zip(reports, errors, strict=True) if error}
 
 
-def _parse(store: Store, files: Iterable[str]) -> list[ParseReport]:
+def _parse(store: Store, files: Collection[str]) -> list[ParseReport]:
     reports: list[ParseReport] = []
-    with closing(Host(store)) as host:
+    with closing(Host(store, may_fork=len(files) > 1)) as host:  # One file is not worth a template.
         parser = Parser(host, reports.append)
         try:
             for fileloc in files:

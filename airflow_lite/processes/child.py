@@ -3,10 +3,10 @@
 import signal
 import socket
 import subprocess
-import sys
 from collections.abc import Callable
 from typing import Any, Self
 
+from airflow_lite.processes import interpreter
 from airflow_lite.processes.loop import Loop
 from airflow_lite.processes.peer import Peer
 
@@ -16,30 +16,20 @@ _STATUS_WAIT_SECONDS = 1
 class Child:
     """Whoever gives it an assignment sets `on_message` and `on_exit`."""
 
-    def __init__(self, loop: Loop) -> None:
+    def __init__(self, loop: Loop, line: socket.socket) -> None:
         self.pid: int | None = None
         self.on_message: Callable[[Any], None] = _ignore
         self.on_exit: Callable[[int | None], None] = _ignore
         self.is_over = False
         self._loop = loop
         self._process: subprocess.Popen[bytes] | None = None
-        own_end, other_end = socket.socketpair()
-        self.other_end = other_end.detach()
-        """For the new process. Whoever starts it hands this over and closes it."""
-        self._peer = Peer(loop, own_end, lambda message: self.on_message(message), self._on_hang_up)
+        self._peer = Peer(loop, line, lambda message: self.on_message(message), self._on_hang_up)
 
     @classmethod
     def in_fresh_interpreter(cls, loop: Loop) -> Self:
-        child = cls(loop)
-        with open(child.other_end, "rb"):
-            child._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "airflow_lite.runtime", str(child.other_end)],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                pass_fds=[child.other_end],
-                start_new_session=True,
-            )
-        child.pid = child._process.pid
+        process, line = interpreter.take()
+        child = cls(loop, line)
+        child._process, child.pid = process, process.pid
         return child
 
     def send(self, message: object, descriptor: int | None = None) -> None:

@@ -22,10 +22,10 @@ _RETRY_SECONDS = 1
 
 
 class Host:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, *, may_fork: bool = True) -> None:
         self.store, self.settings = store, store.settings
         self.loop = Loop()
-        self.templates = Templates(self.loop, store.settings)
+        self.templates = Templates(self.loop, store.settings, may_fork=may_fork)
 
     def start(
         self,

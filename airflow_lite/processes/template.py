@@ -2,6 +2,7 @@
 
 import itertools
 import signal
+import socket
 import time
 from collections.abc import Callable
 
@@ -63,9 +64,10 @@ class Template:
             self._spare = self._fork()
 
     def _fork(self) -> Child:
-        number, child = next(self._numbers), Child(self._loop)
+        own_end, other_end = socket.socketpair()
+        number, child = next(self._numbers), Child(self._loop, own_end)
         self._children[number] = child
-        self._process.send(Fork(number), child.other_end)
+        self._process.send(Fork(number), other_end.detach())
         return child
 
     def _on_message(self, message: Ready | Unfit | Forked | Exited) -> None:

@@ -31,9 +31,9 @@ _MANY_TASKS = 20
 
 
 class Templates:
-    def __init__(self, loop: Loop, settings: Settings) -> None:
+    def __init__(self, loop: Loop, settings: Settings, *, may_fork: bool = True) -> None:
         self._loop = loop
-        self._may_fork = not settings.execute_tasks_new_python_interpreter
+        self._may_fork = may_fork and not settings.execute_tasks_new_python_interpreter
         self._base: Template | None = None
         self._special: dict[BecomeTemplate, Template] = {}
         self._loads: dict[str, Loaded] = {}

@@ -1,7 +1,11 @@
 """A fresh interpreter that waits for its assignment on the socket given as its argument."""
 
+import gc
 import sys
 
-from airflow_lite.runtime.child import start
+if __name__ == "__main__":
+    gc.disable()  # Importing makes little garbage, and many collections.
+    from airflow_lite.runtime.child import start
 
-start(int(sys.argv[1]))
+    gc.enable()
+    start(int(sys.argv[1]))

@@ -19,11 +19,9 @@ from airflow_lite.wire.messages import BecomeTemplate, Parse
 
 def start(descriptor: int) -> NoReturn:
     os.set_inheritable(descriptor, False)
-    settings = current_settings()
-    logs.log_to_terminal(settings)
     status = 1
     try:
-        _work(Channel(socket.socket(fileno=descriptor)), Loader(settings))
+        _work(Channel(socket.socket(fileno=descriptor)))
         status = 0
     except Closed:
         status = 0
@@ -35,8 +33,11 @@ def start(descriptor: int) -> NoReturn:
         os._exit(status)
 
 
-def _work(channel: Channel, loader: Loader) -> None:
+def _work(channel: Channel) -> None:
     assignment = channel.receive()
+    settings = current_settings()  # Only now has the parent checked them, and made the home.
+    logs.log_to_terminal(settings)
+    loader = Loader(settings)
     while isinstance(assignment, BecomeTemplate):
         channel = template.serve(channel, assignment, loader)  # Returns in each forked child.
         assignment = channel.receive()

@@ -18,6 +18,7 @@ from airflow_lite.sdk import execution
 from airflow_lite.wire.channel import Channel
 from airflow_lite.wire.messages import BecomeTemplate, Exited, Fork, Forked, Ready, Unfit
 
+_BUSY_SECONDS = 0.02
 _COMMON_IMPORTS = (
     "airflow.decorators",
     "airflow.operators.bash",
@@ -97,7 +98,9 @@ def _fork_on_request(channel: Channel, child_ended: int) -> int:
                 news.append(Exited(number, os.waitstatus_to_exitcode(ended[1])))
         if news:
             channel.send(*news)
-        readable = select.select([channel.socket.fileno(), child_ended], [], [])[0]
+        # While busy, exits are reported with the next fork, which wakes the parent half as often.
+        sources = [channel.socket.fileno()] + ([] if news else [child_ended])
+        readable = select.select(sources, [], [], _BUSY_SECONDS if news else None)[0]
         if child_ended in readable:
             os.read(child_ended, 4096)
         if channel.socket.fileno() in readable:

@@ -1,7 +1,7 @@
 """The life of a launch, from queued to over. Every step names the launch's token."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -36,7 +36,7 @@ _LAUNCHES = (
     .join(dag, dag.c.dag_id == ti.dag_id)
     .where(ti.token.in_(bindparam("tokens", expanding=True)))
 )
-# A statement apart, because MariaDB would lock the rows of every table in a join.
+_LOCKED_LAUNCHES = _LAUNCHES.with_for_update(of=task_instance)
 _LOCK = select(ti.id).where(ti.token.in_(bindparam("tokens", expanding=True))).with_for_update()
 _BY_TOKEN = update(task_instance).where(ti.token == bindparam("launch"))
 _OWNER_IS_GONE = ~select(job).where(job.c.id == ti.job_id, job.c.state == RunState.RUNNING).exists()
@@ -65,9 +65,7 @@ def claim(
     now: datetime,
 ) -> list[Launch]:
     """Make the launches that are still queued `running`. Each is claimed at most once."""
-    if tokens and owner.store.server:
-        db.execute(_LOCK, {"tokens": list(tokens)})
-    rows = db.execute(_LAUNCHES, {"tokens": list(tokens)}).all() if tokens else []
+    rows = _locked_launches(db, list(tokens)) if tokens else []
     claimed, updates = [], []
     for row in (row for row in rows if row.state is TaskState.QUEUED):
         launch = _launch(row, cipher)
@@ -155,6 +153,13 @@ def requeue(db: Db, tokens: Iterable[str]) -> None:
 
 def any_in_dag(db: Db, dag_id: str) -> bool:
     return any(demand.dag_id == dag_id for demand in demands(db))
+
+
+def _locked_launches(db: Db, tokens: list[str]) -> Sequence[Row]:
+    if db.dialect.name not in ("mysql", "mariadb"):
+        return db.execute(_LOCKED_LAUNCHES, {"tokens": tokens}).all()
+    db.execute(_LOCK, {"tokens": tokens})  # MariaDB would lock the rows of every table in a join.
+    return db.execute(_LAUNCHES, {"tokens": tokens}).all()
 
 
 def _launch(row: Row, cipher: Cipher) -> Launch:

@@ -215,7 +215,8 @@ task_instance = Table(
     Column("note", Text),
     Column("rendered_fields", Json(dict[str, Any])),
     UniqueConstraint("dag_run_id", "task_id", "map_index"),
-    Index(None, "token", sqlite_where=_LAUNCHED, postgresql_where=_LAUNCHED),
+    # Partial on PostgreSQL too. Saying so here would make every command import that dialect.
+    Index(None, "token", sqlite_where=_LAUNCHED),
     sqlite_autoincrement=True,
 )
 task_try = Table(
