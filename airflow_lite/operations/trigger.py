@@ -32,6 +32,7 @@ def trigger(store: Store, wanted: TriggerRun, *, by: str) -> RunRecord:
         require_loadable(dag)
         graph = catalog.graph_of(db, dag)
         run = manual_run(store.settings, dag, graph.spec, wanted, now)
+        _require_started(graph.spec, run.execution_date)
         if taken := runs.existing(db, dag.dag_id, run.run_id, run.execution_date):
             if not wanted.reset:
                 raise Conflict(
@@ -61,18 +62,22 @@ def require_loadable(dag: DagRecord) -> None:
         )
 
 
+def _require_started(spec: DagSpec, date: datetime | None) -> None:
+    """Running one task by hand, a test and a backfill may go further back."""
+    earliest = spec.window.earliest
+    if date and earliest and date < earliest and not spec.parent_dag_id:
+        raise UserError(
+            f"The logical date {date.isoformat()} is before the start_date of the DAG "
+            f"{spec.dag_id!r}, {earliest.isoformat()}. Use a backfill for earlier dates."
+        )
+
+
 def manual_run(
     settings: Settings, dag: DagRecord, spec: DagSpec, wanted: TriggerRun, now: datetime
 ) -> RunRecord:
     """Check what was asked for, and return the run that it means."""
     date = plain_utc(wanted.logical_date) if wanted.logical_date else None
     date = date or (now if spec.era == 2 else None)
-    earliest = spec.window.earliest
-    if date and earliest and date < earliest and not spec.parent_dag_id:
-        raise UserError(
-            f"The logical date {date.isoformat()} is before the start_date of the DAG "
-            f"{dag.dag_id!r}, {earliest.isoformat()}, so none of its tasks would run."
-        )
     check_conf(settings, spec, wanted.conf)
     run = draft_run(
         dag,

@@ -162,6 +162,12 @@ def test_running_one_task_by_hand_does_not_cost_the_interval_its_other_tasks(sim
     assert (sim.tries("a"), sim.tries("b")) == (["1 success"], ["1 success"])
 
 
+def test_one_task_can_be_run_by_hand_for_a_date_before_the_start_date(sim):
+    sim.define(dag(task("a"), task("b"), window=Window(START)))
+    run_task(sim.store, run_for_date(sim.store, "dag", "a", day(-9)), "a", -1, Ignore(), by="test")
+    assert sim.settle() == ["a"]
+
+
 def test_running_a_task_by_hand_names_what_it_waits_for(sim):
     sim.define(dag(task("a", "b"), task("b")))
     with pytest.raises(UserError, match="a is waiting"):
