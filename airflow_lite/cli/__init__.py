@@ -4,12 +4,8 @@ import atexit
 import gc
 import sys
 
-_ALLOCATIONS_PER_COLLECTION = 100_000
-"""With Python's 700, a sixth of a command's time goes to collecting while it imports."""
-
 
 def main() -> None:
-    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     from airflow_lite.cli.app import run  # Importing a sibling module should not load click.
 
     code = run(sys.argv[1:])

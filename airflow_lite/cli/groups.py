@@ -1,8 +1,10 @@
 """A group of commands that imports only the one that is called."""
 
+import gc
 import os
 from collections.abc import Mapping
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 import click
@@ -56,10 +58,18 @@ class LazyGroup(click.Group):
 
 def _load(target: str) -> click.Command:
     module, _, attribute = target.partition(":")
-    command: click.Command = getattr(import_module(f"airflow_lite.cli.{module}"), attribute)
+    command: click.Command = getattr(_import_quickly(f"airflow_lite.cli.{module}"), attribute)
     if not any("-v" in parameter.opts for parameter in command.params):
         command.params.append(_VERBOSE)
     return command
+
+
+def _import_quickly(name: str) -> ModuleType:
+    gc.disable()  # Importing makes little garbage, and many collections.
+    try:
+        return import_module(name)
+    finally:
+        gc.enable()
 
 
 def _log_everything(ctx: click.Context, parameter: click.Parameter, is_verbose: bool) -> None:
