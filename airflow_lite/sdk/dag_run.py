@@ -141,7 +141,7 @@ class DagRun(RecordView, LoggingMixin, metaclass=Stored):
         return self._previous(run_types=[RunType.SCHEDULED, RunType.BACKFILL_JOB])
 
     def _previous(self, **filters: Any) -> DagRun | None:
-        date = self.record.execution_date or self.record.run_after
+        date = self.record.sort_date
         found = ask(FindRuns(self.record.dag_id, before=date, limit=1, **filters))
         return DagRun(found[0], self.dag) if found else None
 
