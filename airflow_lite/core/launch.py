@@ -82,6 +82,8 @@ class Outcome(Data, tag=True):
     """By a timeout or a signal, so what it started must be ended too."""
     has_follow_up: bool = False
     """The task has callbacks, listeners or email, which are due once this is stored."""
+    start: tuple[int | None, dict[str, Any]] | None = None
+    """The process id and the rendered fields, if the task ended before they were stored."""
 
     @classmethod
     def failure(cls, instance: InstanceRecord, error: str, now: datetime) -> "Outcome":

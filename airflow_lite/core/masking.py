@@ -47,11 +47,12 @@ class Masker:
     def __init__(self, more_sensitive_words: Iterable[str] = ()) -> None:
         self.secrets: set[str] = set()
         self.on_new_secret: Callable[[str], None] | None = None
-        self._words = SENSITIVE_WORDS | {word.lower() for word in more_sensitive_words}
+        words = SENSITIVE_WORDS | {word.lower() for word in more_sensitive_words}
+        self._find_word = re.compile("|".join(map(re.escape, words))).search
         self._pattern: re.Pattern[str] | None = None
 
     def is_sensitive(self, name: object) -> bool:
-        return isinstance(name, str) and any(word in name.lower() for word in self._words)
+        return isinstance(name, str) and self._find_word(name.lower()) is not None
 
     def add(self, value: object, name: str | None = None) -> None:
         """Remember a secret. With `name`, and inside a dict, only sensitive names count."""

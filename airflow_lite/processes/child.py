@@ -32,8 +32,8 @@ class Child:
         child._process, child.pid = process, process.pid
         return child
 
-    def send(self, message: object, descriptor: int | None = None) -> None:
-        self._peer.send(message, descriptor)
+    def send(self, message: object, *descriptors: int) -> None:
+        self._peer.send(message, *descriptors)
 
     def exited(self, status: int | None) -> None:
         """Report the end, after the last messages. None is an unknown status."""

@@ -32,22 +32,22 @@ class Host:
         assignment: Launch | Callback | Parse,
         on_message: Callable[[Any], None],
         on_exit: Callable[[int | None], None],
-        journal: int | None = None,
+        *journal: int,
     ) -> Child:
         """`journal` is a descriptor, which is handed over."""
-        is_parse = isinstance(assignment, Parse)
-        child = self.templates.take(assignment.fileloc, must_evaluate=is_parse)
+        is_for_a_try = not isinstance(assignment, Parse)
+        child = self.templates.take(assignment.fileloc, is_for_a_try=is_for_a_try)
 
         def route(message: Any) -> None:
             if isinstance(message, Question):
                 self._answer(child, message)
             elif isinstance(message, Loaded):
-                self.templates.learn(message, was_for_a_try=not is_parse)
+                self.templates.learn(message, was_for_a_try=is_for_a_try)
             else:
                 on_message(message)
 
         child.on_message, child.on_exit = route, on_exit
-        child.send(assignment, journal)
+        child.send(assignment, *journal)
         return child
 
     def close(self) -> None:

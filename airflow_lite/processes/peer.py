@@ -21,9 +21,9 @@ class Peer:
         end.setblocking(False)
         loop.watch(end, self._serve)
 
-    def send(self, message: object, descriptor: int | None = None) -> None:
+    def send(self, message: object, *descriptors: int) -> None:
         try:
-            self._set_backlog(not self._channel.send(message, descriptor=descriptor))
+            self._set_backlog(not self._channel.send(message, descriptors=descriptors))
         except Closed:
             if not self.is_open:
                 self._channel.close()  # Otherwise the next read finds out, and reports it.

@@ -1,9 +1,11 @@
 """A template process, seen from its parent."""
 
 import itertools
+import os
 import signal
 import socket
 import time
+from collections import deque
 from collections.abc import Callable
 
 from airflow_lite.core.parse_report import is_unchanged
@@ -11,6 +13,11 @@ from airflow_lite.processes import tree
 from airflow_lite.processes.child import Child
 from airflow_lite.processes.loop import Loop
 from airflow_lite.wire.messages import BecomeTemplate, Exited, Fork, Forked, Ready, Unfit
+
+_CORES = os.cpu_count() or 1
+_BUSY_SECONDS = 0.1
+_BATCH = 4
+"""Forks in a row share the cost of waking the template, and of the pages that it then copies."""
 
 
 class Template:
@@ -25,7 +32,7 @@ class Template:
         self._files: dict[str, str] = {}
         self._numbers = itertools.count()
         self._children: dict[int, Child] = {}
-        self._spare: Child | None = None
+        self._spares: deque[Child] = deque()
         self._awaited: set[int] = set()
         process.on_message, process.on_exit = self._on_message, self._on_exit
         process.send(order)
@@ -35,19 +42,25 @@ class Template:
         """Whether it lives, and none of the user's files that it has loaded has changed."""
         return not self.is_retired and is_unchanged(self._files)
 
-    def take(self) -> Child:
+    def take(self, *, is_for_a_try: bool = False) -> Child:
         """Return a process that waits for its assignment. The next is forked ahead of need."""
-        self.last_used = time.monotonic()
-        child = self._spare if self._spare and not self._spare.is_over else self._fork()
-        self._spare = None
-        self._loop.after(0, self._fork_spare)  # After the assignment has gone out.
+        now = time.monotonic()
+        ahead = _BATCH if now - self.last_used < _BUSY_SECONDS else 1
+        self.last_used = now
+        while self._spares and self._spares[0].is_over:
+            self._spares.popleft()
+        if not self._spares:
+            self._fork(ahead, warms_up=False)
+        child = self._spares.popleft()
+        if not self._spares:  # After the assignment has gone out.
+            self._loop.after(0, lambda: self._restock(ahead, is_for_a_try))
         return child
 
     def retire(self) -> None:
         """Let it exit once it has reported the exits of its children."""
         self.is_retired = True
-        if self._spare:
-            self._spare.dismiss()
+        while self._spares:
+            self._spares.pop().dismiss()
         if not self.is_ready or not self._children:
             self._process.dismiss()
             self._abandon_children()
@@ -59,16 +72,18 @@ class Template:
             tree.signal_group(self._process.pid, signal.SIGKILL)
         self._awaited = awaited
 
-    def _fork_spare(self) -> None:
-        if self._spare is None and not self.is_retired:
-            self._spare = self._fork()
+    def _restock(self, count: int, is_for_a_try: bool) -> None:
+        if not self._spares and not self.is_retired:
+            at_work = sum(not child.is_over for child in self._children.values())
+            self._fork(count, warms_up=is_for_a_try and at_work < _CORES)
 
-    def _fork(self) -> Child:
-        own_end, other_end = socket.socketpair()
-        number, child = next(self._numbers), Child(self._loop, own_end)
-        self._children[number] = child
-        self._process.send(Fork(number), other_end.detach())
-        return child
+    def _fork(self, count: int, *, warms_up: bool) -> None:
+        pairs = {next(self._numbers): socket.socketpair() for _ in range(count)}
+        for number, (own_end, _) in pairs.items():
+            self._children[number] = Child(self._loop, own_end)
+            self._spares.append(self._children[number])
+        other_ends = (end.detach() for _, end in pairs.values())
+        self._process.send(Fork(list(pairs), warms_up), *other_ends)
 
     def _on_message(self, message: Ready | Unfit | Forked | Exited) -> None:
         match message:
@@ -80,7 +95,7 @@ class Template:
                     self.retire()
             case Ready():
                 self.is_ready, self._files = True, message.files
-                self._fork_spare()
+                self._restock(1, is_for_a_try=bool(self.order.fileloc))
             case Unfit():
                 self.retire()
                 self._on_unfit(message)

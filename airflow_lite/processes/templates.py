@@ -35,6 +35,7 @@ class Templates:
         self._loop = loop
         self._may_fork = may_fork and not settings.execute_tasks_new_python_interpreter
         self._base: Template | None = None
+        self._serves_tries = False
         self._special: dict[BecomeTemplate, Template] = {}
         self._loads: dict[str, Loaded] = {}
         self._spent: Counter[str] = Counter()
@@ -44,14 +45,17 @@ class Templates:
         loop.every(_TIDY_SECONDS, self._tidy)
 
     def warm_up(self) -> None:
+        """Get ready for tries. Without this, the templates are fit for a few parses."""
+        self._serves_tries = True
         if self._may_fork:
             self._base_template()
 
-    def take(self, fileloc: str, *, must_evaluate: bool = False) -> Child:
+    def take(self, fileloc: str, *, is_for_a_try: bool) -> Child:
         if not self._may_fork:
             return Child.in_fresh_interpreter(self._loop)
-        static = None if must_evaluate else self._warmest(fileloc, is_static=True)
-        return (static or self._warmest(fileloc, is_static=False) or self._base_template()).take()
+        static = self._warmest(fileloc, is_static=True) if is_for_a_try else None
+        template = static or self._warmest(fileloc, is_static=False) or self._base_template()
+        return template.take(is_for_a_try=is_for_a_try)
 
     def learn(self, load: Loaded, *, was_for_a_try: bool) -> None:
         if (earlier := self._loads.get(load.fileloc)) and earlier.files == load.files:
@@ -84,7 +88,8 @@ class Templates:
         if self._base is None or not self._base.is_current:
             self.close()
             process = Child.in_fresh_interpreter(self._loop)
-            self._base = Template(self._loop, process, BecomeTemplate(), lambda _: None)
+            order = BecomeTemplate(serves_tries=self._serves_tries)
+            self._base = Template(self._loop, process, order, lambda _: None)
         return self._base
 
     def _usable(self, order: BecomeTemplate) -> Template | None:

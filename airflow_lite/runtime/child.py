@@ -39,7 +39,7 @@ def _work(channel: Channel) -> None:
     logs.log_to_terminal(settings)
     loader = Loader(settings)
     while isinstance(assignment, BecomeTemplate):
-        channel = template.serve(channel, assignment, loader)  # Returns in each forked child.
+        template.serve(channel, assignment, loader)  # Returns in each forked child.
         assignment = channel.receive()
     link = Link(channel)
     match assignment:
@@ -48,4 +48,5 @@ def _work(channel: Channel) -> None:
         case Callback():
             run_due_callback(assignment, link, loader, journal=channel.descriptors.popleft())
         case Parse():
+            logs.discard_output()
             link.tell(*parse(assignment.fileloc, loader))

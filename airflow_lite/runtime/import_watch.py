@@ -21,24 +21,23 @@ class ImportWatch:
 
     def __init__(self) -> None:
         self.preloaded: tuple[str, ...] = ()
-        self.only_providers = False
-        """Set while a task runs. What its own code imports, other tasks may never need."""
         self.asked: list[str] = []
+        self._only_providers = True
         self.take_baseline()
 
     def take_baseline(self) -> None:
         self._environment, self._path = _environment(), list(sys.path)
 
-    def __enter__(self) -> None:
+    def watch(self, *, only_providers: bool) -> None:
+        """Start afresh. What a task's own code imports, other tasks may never need."""
         self.asked.clear()
-        sys.meta_path.insert(0, self)
-
-    def __exit__(self, *_: object) -> None:
-        sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not self]
+        self._only_providers = only_providers
+        if self not in sys.meta_path:
+            sys.meta_path.insert(0, self)
 
     def find_spec(self, name: str, path: object, target: object = None) -> None:
         importer = _importer(sys._getframe(1))
-        is_users = not self.only_providers and is_local(importer.f_code.co_filename)
+        is_users = not self._only_providers and is_local(importer.f_code.co_filename)
         if (is_users or _is_for_a_provider(name, importer)) and self._is_untouched():
             self.asked.append(name)
 

@@ -4,8 +4,6 @@ import os
 import signal
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache, partial
 from types import CodeType, ModuleType
 
@@ -16,6 +14,7 @@ from airflow_lite.runtime.import_watch import ImportWatch
 from airflow_lite.runtime.sources import Sources, path_digest
 from airflow_lite.sdk.dag import DAG
 from airflow_lite.sdk.discovery import collect_dags, parsing_context
+from airflow_lite.sdk.signals import set_handler
 from airflow_lite.wire.messages import Loaded
 
 
@@ -39,24 +38,20 @@ class Loader:
 
     def load(self, fileloc: str) -> dict[str, DAG]:
         began, dags = time.process_time(), {}
+        self.imports.watch(only_providers=False)
         try:
-            with self.imports, _time_limit(self.settings.dagbag_import_timeout):
-                dags = self.evaluate(fileloc)
+            _limit_time(self.settings.dagbag_import_timeout)
+            dags = self.evaluate(fileloc)
             return dags
         finally:
-            seconds, libraries = time.process_time() - began, self.imports.libraries()
+            signal.setitimer(signal.ITIMER_REAL, 0)
             tasks = sum(len(dag.task_dict) for dag in dags.values())
-            self.cost = [Loaded(fileloc, self.sources.read, libraries, seconds, tasks)]
+            self.cost = [self._loaded(fileloc, began, tasks)]
+            self.imports.watch(only_providers=True)
 
-    @contextmanager
-    def noting_providers(self, fileloc: str) -> Iterator[list[Loaded]]:
-        """Afterwards, the list tells of any provider that the block had to import."""
-        news: list[Loaded] = []
-        began, self.imports.only_providers = time.process_time(), True
-        with self.imports:
-            yield news
-        if (libraries := self.imports.libraries()) != self.imports.preloaded:
-            news.append(Loaded(fileloc, self.sources.read, libraries, time.process_time() - began))
+    def providers_imported(self, fileloc: str, since: float) -> list[Loaded]:
+        """Tell of any provider that a task has had to import. `since` is a process time."""
+        return [self._loaded(fileloc, since)] if self.imports.asked else []
 
     def load_dag(self, fileloc: str, dag_id: str, task_id: str | None = None) -> DAG:
         dags = self.static_dags
@@ -73,6 +68,10 @@ class Loader:
         if fileloc.endswith(".zip"):
             return self._evaluate_archive(fileloc)
         return collect_dags(partial(_execute, self.sources.code_of(fileloc), fileloc), fileloc)
+
+    def _loaded(self, fileloc: str, since: float, tasks: int = 0) -> Loaded:
+        seconds = time.process_time() - since
+        return Loaded(fileloc, self.sources.read, self.imports.libraries(), seconds, tasks)
 
     def _evaluate_archive(self, fileloc: str) -> dict[str, DAG]:
         self.sources.read[fileloc] = file_signature(fileloc)
@@ -103,27 +102,26 @@ def archived_files(fileloc: str, settings: Settings) -> dict[str, bytes]:
     return {path: text for path, text in files.items() if not is_choosy or might_define_dags(text)}
 
 
-def _execute(code: CodeType, path: str) -> ModuleType:
-    # Airflow's form of name, which users' logging filters match and no import can collide with.
+def module_name(path: str) -> str:
+    """Airflow's form of name, which users' logging filters match and no import can collide with."""
     stem = os.path.splitext(os.path.basename(path))[0]
-    module = ModuleType(f"unusual_prefix_{path_digest(path)}_{stem.replace('.', '_')}")
+    return f"unusual_prefix_{path_digest(path)}_{stem.replace('.', '_')}"
+
+
+def _execute(code: CodeType, path: str) -> ModuleType:
+    module = ModuleType(module_name(path))
     module.__file__ = path
     sys.modules[module.__name__] = module
     exec(code, vars(module))
     return module
 
 
-@contextmanager
-def _time_limit(seconds: float) -> Iterator[None]:
+def _limit_time(seconds: float) -> None:
     def interrupt(*_: object) -> None:
         raise ImportTimeout(
             f"Loading the file took more than {seconds:g} s ([core] dagbag_import_timeout). "
             "Move slow work from its top level into a task."
         )
 
-    signal.signal(signal.SIGALRM, interrupt)
+    set_handler(signal.SIGALRM, interrupt)
     signal.setitimer(signal.ITIMER_REAL, max(seconds, 0))
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)

@@ -9,7 +9,6 @@ from pathlib import Path
 from airflow_lite.core.codec import printable
 from airflow_lite.core.limits import check_spec
 from airflow_lite.core.parse_report import ParseReport, file_signature
-from airflow_lite.runtime import logs
 from airflow_lite.runtime.loader import Loader, archived_files
 from airflow_lite.runtime.origins import OURS
 from airflow_lite.sdk.describe import describe
@@ -18,7 +17,6 @@ from airflow_lite.wire.messages import Loaded
 
 
 def parse(fileloc: str, loader: Loader) -> list[Loaded | ParseReport]:
-    logs.discard_output()
     began = time.monotonic()
     report = ParseReport(fileloc=fileloc, signature=file_signature(fileloc))
     errors = []

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import time
 from contextlib import suppress
 
 from airflow_lite.core.clock import utcnow
@@ -31,11 +32,11 @@ def run_task(launch: Launch, link: Link, loader: Loader, journal: int) -> None:
         reason = printable(masker().text(f"The DAG file could not be loaded: {error!r}"))
         _report(Outcome.failure(instance, reason, utcnow()), link, journal)
         return
-    with loader.noting_providers(launch.fileloc) as imported:
-        outcome = attempt.run(lambda started: link.tell(*loader.cost, started))
+    began = time.process_time()
+    outcome = attempt.run(lambda started: link.tell(*loader.cost, started))
     if not link.is_own_process:
         return
-    if imported:
+    if imported := loader.providers_imported(launch.fileloc, began):
         link.tell(*imported)
     _report(outcome, link, journal)
     if outcome.has_follow_up and (recorded := link.wait_until_recorded()):

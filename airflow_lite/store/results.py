@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from sqlalchemy import bindparam, select, update
+from sqlalchemy import bindparam, func, select, update
 
 from airflow_lite.core.codec import printable
 from airflow_lite.core.launch import Outcome
@@ -36,7 +36,16 @@ _LAUNCHED = (
     .where(ti.token.in_(bindparam("tokens", expanding=True)))
     .with_for_update()
 )
-_SET = update(task_instance).where(ti.id == bindparam("row"))
+_SET = (
+    update(task_instance)
+    .where(ti.id == bindparam("row"))
+    .values(
+        {
+            column: func.coalesce(bindparam(f"new_{column.name}", type_=column.type), column)
+            for column in (ti.pid, ti.rendered_fields)
+        }
+    )
+)
 
 
 def record(db: Db, outcomes: Mapping[str, Outcome], cipher: Cipher) -> dict[str, TaskState | None]:
@@ -46,13 +55,20 @@ def record(db: Db, outcomes: Mapping[str, Outcome], cipher: Cipher) -> dict[str,
     accepted, overruled, tries = [], [], []
     for row in rows:
         outcome = outcomes[row.token]
+        pid, rendered_fields = outcome.start or (None, None)
+        values = {
+            "row": row.id,
+            "token": None,
+            "new_pid": pid,
+            "new_rendered_fields": rendered_fields,
+        }
         if row.state is TaskState.RUNNING:
             states[row.token] = outcome.state
-            accepted.append(_result_columns(row, outcome, cipher))
+            accepted.append(values | _result_columns(row, outcome, cipher))
             _publish(db, row, outcome)
         else:
             states[row.token] = None if row.state is TaskState.RESTARTING else row.state
-            overruled.append({"row": row.id, "token": None, "state": states[row.token]})
+            overruled.append(values | {"state": states[row.token]})
         if states[row.token] not in SUSPENDED:
             tries.append((row.id, _ended_try(row, outcome)))
     for updates in filter(None, (accepted, overruled)):
@@ -75,8 +91,6 @@ def refusal(store: Store, token: str, outcome: Outcome) -> str | None:
 
 def _result_columns(row: Row, outcome: Outcome, cipher: Cipher) -> dict[str, Any]:
     return {
-        "row": row.id,
-        "token": None,
         "state": outcome.state,
         "end_date": outcome.end_date,
         "duration": (outcome.end_date - (row.start_date or outcome.end_date)).total_seconds(),

@@ -4,11 +4,13 @@ import os
 import socket
 from array import array
 from collections import deque
+from collections.abc import Sequence
 from typing import Any
 
 from airflow_lite.wire.frames import frame, take_message
 
 _READ_BYTES = 65536
+_RIGHTS = (socket.SOL_SOCKET, socket.SCM_RIGHTS)
 _ANCILLARY_BYTES = socket.CMSG_SPACE(64 * array("i").itemsize)
 
 
@@ -24,30 +26,28 @@ class Channel:
         self.descriptors: deque[int] = deque()
         """Those that have arrived, in order."""
         self._incoming = bytearray()
-        self._outgoing: deque[tuple[memoryview, int | None]] = deque()
+        self._outgoing: deque[tuple[memoryview, Sequence[int]]] = deque()
 
-    def send(self, *messages: object, descriptor: int | None = None) -> bool:
-        """Queue messages and flush. The descriptor is closed here once it has been sent."""
-        self._outgoing.append((memoryview(b"".join(map(frame, messages))), descriptor))
+    def send(self, *messages: object, descriptors: Sequence[int] = ()) -> bool:
+        """Queue messages and flush. The descriptors are closed here once they have been sent."""
+        self._outgoing.append((memoryview(b"".join(map(frame, messages))), descriptors))
         return self.flush()
 
     def flush(self) -> bool:
         """Return whether everything has been sent."""
         while self._outgoing:
-            data, descriptor = self._outgoing[0]
-            rights = [] if descriptor is None else [array("i", [descriptor])]
+            data, descriptors = self._outgoing[0]
+            rights = [(*_RIGHTS, array("i", descriptors))] if descriptors else []
             try:
-                sent = self.socket.sendmsg(
-                    [data], [(socket.SOL_SOCKET, socket.SCM_RIGHTS, each) for each in rights]
-                )
+                sent = self.socket.sendmsg([data], rights)
             except BlockingIOError:
                 return False
             except OSError:
                 raise Closed from None
             self._outgoing.popleft()
             if sent < len(data):
-                self._outgoing.appendleft((data[sent:], None))
-            if descriptor is not None:
+                self._outgoing.appendleft((data[sent:], ()))
+            for descriptor in descriptors:
                 os.close(descriptor)
         return True
 
@@ -78,8 +78,16 @@ class Channel:
             self.fill()
         return message
 
+    def switch_to(self, descriptor: int) -> None:
+        """In a fork: use this socket from now on, and drop what was meant for the original."""
+        os.dup2(descriptor, self.socket.fileno(), inheritable=False)
+        os.close(descriptor)
+        self._incoming.clear()
+        while self.descriptors:
+            os.close(self.descriptors.pop())
+
     def close(self) -> None:
         self.socket.close()
         while self._outgoing:
-            if (descriptor := self._outgoing.popleft()[1]) is not None:
+            for descriptor in self._outgoing.popleft()[1]:
                 os.close(descriptor)

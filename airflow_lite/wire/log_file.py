@@ -6,8 +6,5 @@ _FLAGS = os.O_WRONLY | os.O_CREAT | os.O_APPEND
 
 
 def open_log(path: str) -> int:
-    try:
-        return os.open(path, _FLAGS, 0o600)
-    except FileNotFoundError:
-        os.makedirs(os.path.dirname(path), exist_ok=True)
-        return os.open(path, _FLAGS, 0o600)
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    return os.open(path, _FLAGS, 0o600)

@@ -28,6 +28,8 @@ class BecomeTemplate(Value, frozen=True, tag=True):
 
     libraries: tuple[str, ...] = ()
     fileloc: str | None = None
+    serves_tries: bool = True
+    """False if it will only parse, and so need not warm up for more."""
 
 
 Assignment = Launch | Callback | Parse | BecomeTemplate
@@ -46,9 +48,11 @@ class Unfit(Message):
 
 
 class Fork(Message):
-    """Comes with the socket that the new process is to use."""
+    """Comes with a socket for each new process."""
 
-    number: int
+    numbers: list[int]
+    warms_up: bool = False
+    """They are for tries, and there is time to spare until those come."""
 
 
 class Forked(Message):

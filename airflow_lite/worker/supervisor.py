@@ -199,6 +199,7 @@ class Supervisor:
     def _on_ended(self, attempt: Attempt, outcome: Outcome) -> None:
         if self._membership:
             outcome = self._membership.checked(attempt, outcome)
+        outcome.start = self._starts.pop(attempt.launch.token, None)
         self._outcomes[attempt.launch.token] = outcome
 
     def _review(self) -> None:

@@ -58,6 +58,7 @@ class Watch:
             self._remove_journal()  # Something that the last process left may hold its lock.
             self.lock()
         lock, self._lock = self._lock, None
+        assert lock is not None
         self.is_stopping = False
         self._child = self._host.start(
             assignment, lambda m: self.on_message(m), self._on_exit, lock

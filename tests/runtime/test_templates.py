@@ -1,6 +1,7 @@
 """Promise 7: each try sees its file as if evaluated just then, whichever template it comes from."""
 
 import sysconfig
+import textwrap
 from contextlib import closing
 
 import pytest
@@ -191,3 +192,32 @@ def test_tasks_run_without_forking_where_that_is_unsafe(deployment):
     deployment.wait_for_runs("fresh")
     assert deployment.task_states("fresh") == {"a": "success 1", "b": "failed 1"}
     assert "exited with code 3" in deployment.log_of("fresh", "b")
+
+
+def test_the_deployments_own_code_hears_nothing_of_a_templates_rehearsal(deployment):
+    deployment.env["AIRFLOW__CORE__XCOM_BACKEND"] = "backend.Noting"
+    noting = "import os\nnote = lambda *words: print(*words, file=open(NOTES, 'a'))\n"
+    noting += "NOTES = os.environ['AIRFLOW_HOME'] + '/heard.notes'\n"
+    for name, code in {
+        "config/backend.py": """
+            from airflow.models.xcom import BaseXCom
+            class Noting(BaseXCom):
+                serialize_value = staticmethod(lambda value, dag_id: note("xcom", dag_id) or value)
+        """,
+        "config/airflow_local_settings.py": "dag_policy = lambda dag: note('policy', dag.dag_id)",
+        "plugins/listening.py": """
+            from airflow.listeners import hookimpl
+            from airflow.plugins_manager import AirflowPlugin
+            class Listener:
+                @hookimpl
+                def on_task_instance_running(self, task_instance):
+                    note("listener", task_instance.dag_id)
+            class Plugin(AirflowPlugin):
+                name, listeners = "listening", [Listener()]
+        """,
+    }.items():
+        deployment.write(name, noting + textwrap.dedent(code))
+    deployment.add_dag("real", "with DAG('real', **ONCE): task(lambda: 1, task_id='a')()")
+    deployment.start()
+    assert deployment.wait_for_runs("real") == ["success"]
+    assert set(deployment.notes("heard")) == {"xcom real", "policy real", "listener real"}

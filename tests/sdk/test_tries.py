@@ -18,7 +18,7 @@ from airflow_lite.sdk.dag import SdkDAG
 from airflow_lite.sdk.datasets import Dataset, DatasetAlias, Metadata
 from airflow_lite.sdk.decorators import task
 from airflow_lite.sdk.exceptions import AirflowFailException, AirflowSkipException
-from airflow_lite.sdk.execution import Try, render, run_callback, warm_up
+from airflow_lite.sdk.execution import Try, render, run_callback
 from airflow_lite.sdk.masking import mask_secret
 from airflow_lite.sdk.notifier import BaseNotifier
 from airflow_lite.sdk.operator import BaseOperator
@@ -247,12 +247,6 @@ def test_an_sla_miss_names_the_late_tasks(dag, launch_of):
     run = launch_of(python(print)).run
     run_callback(dag, Callback(kind="sla", fileloc="", run=run, late_task_ids=("work",)))
     assert seen == ["work"]
-
-
-def test_warming_up_leaves_no_trace(requests, caplog):
-    before = dict(os.environ)
-    warm_up()
-    assert (dict(os.environ), requests, caplog.records) == (before, [], [])
 
 
 @pytest.mark.parametrize(

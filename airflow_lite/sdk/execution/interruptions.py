@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from airflow_lite.sdk.exceptions import AirflowTaskTerminated, AirflowTaskTimeout
 from airflow_lite.sdk.logging_mixin import task_log
+from airflow_lite.sdk.signals import set_handler
 
 
 class Timeout:
@@ -18,14 +19,14 @@ class Timeout:
 
     def __enter__(self) -> None:
         if _can_handle_signals():
-            handler = signal.signal(signal.SIGALRM, self._expire)
+            handler = set_handler(signal.SIGALRM, self._expire)
             self._outer = handler, signal.setitimer(signal.ITIMER_REAL, max(self._seconds, 1e-6))
 
     def __exit__(self, *exception: object) -> None:
         if self._outer:
             handler, (outer_seconds, _) = self._outer
             left, _ = signal.setitimer(signal.ITIMER_REAL, 0)
-            signal.signal(signal.SIGALRM, handler)
+            set_handler(signal.SIGALRM, handler)
             if outer_seconds:
                 signal.setitimer(
                     signal.ITIMER_REAL, max(outer_seconds - self._seconds + left, 1e-6)
@@ -43,7 +44,7 @@ class Interruptions:
 
     def __enter__(self) -> Self:
         if _can_handle_signals():
-            self._outer_handler = signal.signal(signal.SIGTERM, self._terminate)
+            self._outer_handler = set_handler(signal.SIGTERM, self._terminate)
         return self
 
     def time_out_in(self, seconds: float | None) -> None:
@@ -56,7 +57,7 @@ class Interruptions:
         if self._timeout:
             self._timeout.__exit__()
         if self._outer_handler is not None:
-            signal.signal(signal.SIGTERM, self._outer_handler)
+            set_handler(signal.SIGTERM, self._outer_handler)
         if isinstance(error, AirflowTaskTimeout | KeyboardInterrupt):
             self._clean_up()
 

@@ -34,10 +34,8 @@ def launched_instance(dag: DAG, launch: Launch) -> TaskInstance:
 def _with_interval(dag: DAG, run: RunRecord) -> RunRecord:
     """The scheduler cannot ask a custom timetable what a manual run covers, so a task does."""
     date = run.execution_date
-    is_undecided = (
-        run.run_type == RunType.MANUAL and run.data_interval_start == run.data_interval_end
-    )
-    if not (date and is_undecided and dag.timetable.is_custom):
+    is_undecided = dag.timetable.is_custom and run.data_interval_start == run.data_interval_end
+    if not (date and is_undecided and run.run_type == RunType.MANUAL):
         return run
     interval = core_interval(
         dag.timetable.infer_manual_data_interval(run_after=convert_to_utc(date))

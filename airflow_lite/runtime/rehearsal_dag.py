@@ -1,0 +1,36 @@
+"""The DAG file that a template rehearses with. It uses what most real files use."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from airflow.decorators import task
+from airflow.operators.bash import BashOperator
+from airflow.operators.empty import EmptyOperator
+from airflow.operators.python import PythonOperator
+
+from airflow import DAG
+from airflow_lite.config.settings import current_settings
+
+
+def plain(value: Any) -> None:
+    print(value)
+
+
+def with_context(value: Any, **context: Any) -> Any:
+    return {"value": [value]}
+
+
+with DAG(
+    "rehearsal",
+    schedule="@daily",
+    start_date=datetime(2024, 1, 1),
+    default_args={
+        "retries": 1,
+        "retry_delay": timedelta(minutes=1),
+        "do_xcom_push": not current_settings().xcom_backend,  # It would store the results.
+    },
+):
+    python = PythonOperator(task_id="python", python_callable=plain, op_args=["text"])
+    bash = BashOperator(task_id="bash", bash_command="echo {{ ds }}", env={})
+    decorated = task(with_context)("{{ ds }} {{ macros.ds_add(ds, 1) }}")
+    python >> [bash, decorated] >> EmptyOperator(task_id="empty")
