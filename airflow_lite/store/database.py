@@ -18,6 +18,7 @@ from airflow_lite.core.clock import Clock, utcnow
 from airflow_lite.store import doorbell, schema, tables
 from airflow_lite.store.cipher import Cipher
 from airflow_lite.store.engine import database_url, open_server, open_sqlite, sqlite_file
+from airflow_lite.store.prepared import Prepared
 from airflow_lite.store.silence import Silences
 
 Db = Connection
@@ -28,7 +29,7 @@ Unavailable = (OperationalError, InterfaceError)
 Refused = (DataError, IntegrityError, OverflowError)
 """What storing a value that does not fit raises. Trying again cannot succeed."""
 
-_LOCK_PLANNING = select(tables.leader.c.job_id).with_for_update()
+_LOCK_PLANNING = Prepared(select(tables.leader.c.job_id).with_for_update())
 
 
 class NotLeading(Exception):
@@ -109,7 +110,7 @@ class Store:
         the same slot.
         """
         with self.writing() as db:
-            leader = db.execute(_LOCK_PLANNING).scalar()
+            [(leader,)] = _LOCK_PLANNING.rows(db)
             if as_leader is not None and leader != as_leader:
                 raise NotLeading
             yield db

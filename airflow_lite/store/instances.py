@@ -13,6 +13,7 @@ from airflow_lite.core.requests import FindInstances
 from airflow_lite.core.states import TaskState
 from airflow_lite.store.columns import columns_of, in_batches
 from airflow_lite.store.database import Db
+from airflow_lite.store.prepared import Prepared
 from airflow_lite.store.tables import dag_run, task_instance, task_try
 
 ti = task_instance.c
@@ -23,12 +24,14 @@ _OF_RUN = (
     .where(ti.dag_run_id == bindparam("run"))
     .order_by(ti.id)
 )
-_MOVE = update(task_instance).where(
-    ti.id == bindparam("row"),
-    func.coalesce(ti.state, "") == bindparam("expected"),
-    ti.token.is_(None),
+_MOVE = Prepared(
+    update(task_instance).where(
+        ti.id == bindparam("row"),
+        func.coalesce(ti.state, "") == bindparam("expected"),
+        ti.token.is_(None),
+    )
 )
-_KEEP_TRY = insert(task_try).inline()
+_KEEP_TRY = Prepared(insert(task_try).inline())
 
 
 class Move(NamedTuple):
@@ -102,8 +105,7 @@ def tries(db: Db, row_id: int) -> list[TryRecord]:
 
 def keep_tries(db: Db, ended: Iterable[tuple[int, TryRecord]]) -> None:
     """Record tries that have ended, each with its instance's row id. They never change again."""
-    if rows := [{"task_instance_id": row_id, **each._asdict()} for row_id, each in ended]:
-        db.execute(_KEEP_TRY, rows)
+    _KEEP_TRY.write(db, [{"task_instance_id": row_id, **each._asdict()} for row_id, each in ended])
 
 
 def placement(run: RunRecord, graph: Graph, task_id: str, tries_made: int = 0) -> dict[str, Any]:
@@ -140,7 +142,7 @@ def apply(db: Db, moves: Sequence[Move]) -> bool:
     for instance, stored_state, values in moves:
         row = {"row": instance.id, "expected": stored_state or "", **values}
         alike.setdefault(tuple(values), []).append(row)
-    return sum(db.execute(_MOVE, rows).rowcount for rows in alike.values()) == len(moves)
+    return sum(_MOVE.write(db, rows) for rows in alike.values()) == len(moves)
 
 
 def set_note(db: Db, row_id: int, note: str | None) -> None:

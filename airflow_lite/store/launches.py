@@ -17,10 +17,13 @@ from airflow_lite.store.cipher import Cipher
 from airflow_lite.store.database import Db, Row
 from airflow_lite.store.instances import ti
 from airflow_lite.store.jobs import SCHEDULER, Job
+from airflow_lite.store.prepared import Prepared
 from airflow_lite.store.tables import dag, dag_run, job, task_instance
 
 _IS_LAUNCHED = ti.token.is_not(None)
-_DEMANDS = select(ti.dag_id, ti.dag_run_id, ti.task_id, ti.pool, ti.pool_slots).where(_IS_LAUNCHED)
+_DEMANDS = Prepared(
+    select(ti.dag_id, ti.dag_run_id, ti.task_id, ti.pool, ti.pool_slots).where(_IS_LAUNCHED)
+)
 _LAUNCHES = (
     select(
         *instances.COLUMNS,
@@ -36,9 +39,10 @@ _LAUNCHES = (
     .join(dag, dag.c.dag_id == ti.dag_id)
     .where(ti.token.in_(bindparam("tokens", expanding=True)))
 )
-_LOCKED_LAUNCHES = _LAUNCHES.with_for_update(of=task_instance)
+_LOCKED_LAUNCHES = Prepared(_LAUNCHES.with_for_update(of=task_instance))
 _LOCK = select(ti.id).where(ti.token.in_(bindparam("tokens", expanding=True))).with_for_update()
 _BY_TOKEN = update(task_instance).where(ti.token == bindparam("launch"))
+_SET = Prepared(_BY_TOKEN)
 _OWNER_IS_GONE = ~select(job).where(job.c.id == ti.job_id, job.c.state == RunState.RUNNING).exists()
 _TOKENS = select(ti.token, ti.state).where(_IS_LAUNCHED)
 _OWNED = _TOKENS.where(ti.job_id == bindparam("owner"))
@@ -53,7 +57,7 @@ def new_token() -> str:
 
 def demands(db: Db) -> list[Demand]:
     """Return what all launches take now, whoever started them."""
-    return [Demand(*row) for row in db.execute(_DEMANDS)]
+    return [Demand(*row) for row in _DEMANDS.rows(db)]
 
 
 def claim(
@@ -87,16 +91,14 @@ def claim(
         claimed.append(launch)
         if row.try_number and not row.deferral:
             xcoms.delete_all(db, row.dag_run_id, row.task_id, row.map_index)
-    if updates:
-        db.execute(_BY_TOKEN, updates)
+    _SET.write(db, updates)
     return claimed
 
 
 def record_starts(db: Db, starts: Mapping[str, tuple[int | None, dict[str, Any]]]) -> None:
     """Store each token's process id and rendered fields."""
     rows = [{"launch": t, "pid": pid, "rendered_fields": f} for t, (pid, f) in starts.items()]
-    if rows:
-        db.execute(_BY_TOKEN, rows)
+    _SET.write(db, rows)
 
 
 def owned_by(db: Db, owner: Job) -> dict[str, TaskState | None]:
@@ -120,7 +122,7 @@ def orphaned(db: Db, machine: str | None = None) -> list[str]:
 def adopt(db: Db, owner: Job) -> None:
     """Take over the orphans. Call it while planning, so that only one supervisor does."""
     for token in orphaned(db, owner.store.machine):
-        db.execute(_BY_TOKEN, {"launch": token, "job_id": owner.id})
+        _SET.write(db, [{"launch": token, "job_id": owner.id}])
 
 
 def requeue_lost(db: Db, queued_before: datetime) -> None:
@@ -157,7 +159,7 @@ def any_in_dag(db: Db, dag_id: str) -> bool:
 
 def _locked_launches(db: Db, tokens: list[str]) -> Sequence[Row]:
     if db.dialect.name not in ("mysql", "mariadb"):
-        return db.execute(_LOCKED_LAUNCHES, {"tokens": tokens}).all()
+        return _LOCKED_LAUNCHES.rows(db, tokens=tokens)
     db.execute(_LOCK, {"tokens": tokens})  # MariaDB would lock the rows of every table in a join.
     return db.execute(_LAUNCHES, {"tokens": tokens}).all()
 

@@ -13,6 +13,7 @@ from airflow_lite.store.columns import columns_of
 from airflow_lite.store.database import Db
 from airflow_lite.store.instances import ti
 from airflow_lite.store.names import check_name
+from airflow_lite.store.prepared import Prepared
 from airflow_lite.store.tables import slot_pool
 
 
@@ -23,12 +24,12 @@ class PoolRecord(NamedTuple):
     include_deferred: bool = False
 
 
-_POOLS = select(*columns_of(slot_pool, PoolRecord)).order_by(slot_pool.c.pool)
+_POOLS = Prepared(select(*columns_of(slot_pool, PoolRecord)).order_by(slot_pool.c.pool))
 _MOST_SLOTS = 2**31 - 1
 
 
 def all_pools(db: Db) -> list[PoolRecord]:
-    return [PoolRecord(*row) for row in db.execute(_POOLS)]
+    return [PoolRecord(*row) for row in _POOLS.rows(db)]
 
 
 def get(db: Db, name: str) -> PoolRecord:

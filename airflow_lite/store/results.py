@@ -13,9 +13,10 @@ from airflow_lite.store import changes, datasets, deferrals, instances, xcoms
 from airflow_lite.store.cipher import Cipher
 from airflow_lite.store.database import Db, Refused, Row, Store
 from airflow_lite.store.instances import TryRecord, ti
+from airflow_lite.store.prepared import Prepared
 from airflow_lite.store.tables import task_instance
 
-_LAUNCHED = (
+_LAUNCHED = Prepared(
     select(
         ti.id,
         ti.token,
@@ -36,7 +37,7 @@ _LAUNCHED = (
     .where(ti.token.in_(bindparam("tokens", expanding=True)))
     .with_for_update()
 )
-_SET = (
+_SET = Prepared(
     update(task_instance)
     .where(ti.id == bindparam("row"))
     .values(
@@ -50,7 +51,7 @@ _SET = (
 
 def record(db: Db, outcomes: Mapping[str, Outcome], cipher: Cipher) -> dict[str, TaskState | None]:
     """Give up each token, and return the state that its instance has now."""
-    rows = db.execute(_LAUNCHED, {"tokens": list(outcomes)}).all() if outcomes else []
+    rows = _LAUNCHED.rows(db, tokens=list(outcomes)) if outcomes else []
     states: dict[str, TaskState | None] = {}
     accepted, overruled, tries = [], [], []
     for row in rows:
@@ -71,8 +72,8 @@ def record(db: Db, outcomes: Mapping[str, Outcome], cipher: Cipher) -> dict[str,
             overruled.append(values | {"state": states[row.token]})
         if states[row.token] not in SUSPENDED:
             tries.append((row.id, _ended_try(row, outcome)))
-    for updates in filter(None, (accepted, overruled)):
-        db.execute(_SET, updates)
+    _SET.write(db, accepted)
+    _SET.write(db, overruled)
     instances.keep_tries(db, tries)
     changes.note_all(db, [(row.dag_id, row.dag_run_id, row.id) for row in rows])
     return states

@@ -11,6 +11,7 @@ from airflow_lite.core.requests import PullItem, PullXComs
 from airflow_lite.core.spec import RETURN_KEY
 from airflow_lite.store.columns import columns_of
 from airflow_lite.store.database import Db
+from airflow_lite.store.prepared import Prepared
 from airflow_lite.store.tables import dag_run, task_instance, xcom
 
 _DELETE_ALL = delete(xcom).where(
@@ -19,7 +20,8 @@ _DELETE_ALL = delete(xcom).where(
     xcom.c.map_index == bindparam("index"),
 )
 _DELETE_ONE = _DELETE_ALL.where(xcom.c.key == bindparam("name"))
-_INSERT = insert(xcom)
+_REMOVE = Prepared(_DELETE_ONE)
+_INSERT = Prepared(insert(xcom).inline())
 _PULL = (
     select(*columns_of(xcom, XComRecord))
     .join_from(dag_run, xcom)
@@ -45,10 +47,10 @@ def put(
     if not values:
         return
     target = {"run": dag_run_id, "task": owner.task_id, "index": owner.map_index}
-    db.execute(_DELETE_ONE, [{**target, "name": key} for key in values])
+    _REMOVE.write(db, [{**target, "name": key} for key in values])
     row = {name: getattr(owner, name) for name in owner.__struct_fields__}
     row |= {"dag_run_id": dag_run_id, "timestamp": now}
-    db.execute(_INSERT, [{**row, "key": key, "value": value} for key, value in values.items()])
+    _INSERT.write(db, [{**row, "key": key, "value": value} for key, value in values.items()])
 
 
 def is_live(db: Db, token: str) -> bool:
