@@ -27,9 +27,10 @@ class Template:
         self.order = order
         self.is_ready = False
         self.is_retired = False
+        self.files: dict[str, str] = {}
+        """The signatures of the user's files that it has loaded, or is about to."""
         self.born = self.last_used = time.monotonic()
         self._loop, self._process, self._on_unfit = loop, process, on_unfit
-        self._files: dict[str, str] = {}
         self._numbers = itertools.count()
         self._children: dict[int, Child] = {}
         self._spares: deque[Child] = deque()
@@ -40,7 +41,7 @@ class Template:
     @property
     def is_current(self) -> bool:
         """Whether it lives, and none of the user's files that it has loaded has changed."""
-        return not self.is_retired and is_unchanged(self._files)
+        return not self.is_retired and is_unchanged(self.files)
 
     def take(self, *, is_for_a_try: bool = False) -> Child:
         """Return a process that waits for its assignment. The next is forked ahead of need."""
@@ -61,9 +62,12 @@ class Template:
         self.is_retired = True
         while self._spares:
             self._spares.pop().dismiss()
-        if not self.is_ready or not self._children:
+        if not self._children:
             self._process.dismiss()
-            self._abandon_children()
+
+    def keep_one_spare(self) -> None:
+        while len(self._spares) > 1:
+            self._spares.pop().dismiss()
 
     def kill_if_stuck(self) -> None:
         """Call it at long intervals. The launches that waited for it start again elsewhere."""
@@ -94,18 +98,21 @@ class Template:
                 if self.is_retired:
                     self.retire()
             case Ready():
-                self.is_ready, self._files = True, message.files
+                self.is_ready, self.files = True, message.files
                 self._restock(1, is_for_a_try=bool(self.order.fileloc))
             case Unfit():
-                self.retire()
-                self._on_unfit(message)
+                self._give_up(message)
 
     def _on_exit(self, _: int | None) -> None:
-        self.retire()
-        self._abandon_children()
-        if not self.is_ready:
-            self._on_unfit(Unfit("its template died"))
+        if self.is_ready:
+            self._children.clear()  # They run on. Each one's end is noticed when its socket closes.
+            self.retire()
+        else:
+            self._give_up(Unfit("its template died"))
 
-    def _abandon_children(self) -> None:
-        # They run on. Each one's end is noticed when its socket closes.
-        self._children.clear()
+    def _give_up(self, why: Unfit) -> None:
+        never_forked, self._children = self._children.values(), {}
+        self.retire()
+        self._on_unfit(why)
+        for child in never_forked:  # What they were to do starts again elsewhere.
+            child.exited(None)

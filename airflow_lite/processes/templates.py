@@ -1,8 +1,8 @@
 """Chooses the warmest template that a DAG file may start from, and makes more as they pay off.
 
 The base template has the authoring API loaded. Forked from it are templates with the libraries
-that files import, and templates that hold the one evaluation of a static file. No process ever
-waits for one of those: until it is ready, the file is served by a colder one.
+that files import, and templates that hold the one evaluation of a static file. Until one of
+those is ready, a file is served by a colder one, unless that would be slower than waiting.
 """
 
 import logging
@@ -10,6 +10,7 @@ import os
 import site
 import time
 from collections import Counter
+from functools import partial
 
 from airflow_lite.config.settings import Settings
 from airflow_lite.core.parse_report import is_unchanged
@@ -26,8 +27,6 @@ _LIFETIME_SECONDS = 3600
 _TIDY_SECONDS = 10
 _SLOW_LOAD_SECONDS = 0.02
 """A load, or all the loads of one file between two tidyings, that a template is worth."""
-_MANY_TASKS = 20
-"""With these in a file, its first try is enough to expect more."""
 
 
 class Templates:
@@ -53,24 +52,23 @@ class Templates:
     def take(self, fileloc: str, *, is_for_a_try: bool) -> Child:
         if not self._may_fork:
             return Child.in_fresh_interpreter(self._loop)
-        static = self._warmest(fileloc, is_static=True) if is_for_a_try else None
+        static = self._static(fileloc) if is_for_a_try else None
         template = static or self._warmest(fileloc, is_static=False) or self._base_template()
+        if is_for_a_try and not static:  # After the assignment has gone out.
+            self._loop.after(0, lambda: self._build_static_if_worthwhile(fileloc))
         return template.take(is_for_a_try=is_for_a_try)
 
     def learn(self, load: Loaded, *, was_for_a_try: bool) -> None:
         if (earlier := self._loads.get(load.fileloc)) and earlier.files == load.files:
             # Only some of a file's tasks may import a provider.
             load.libraries = tuple(dict.fromkeys((*earlier.libraries, *load.libraries)))
+            load.is_large |= earlier.is_large
         self._loads[load.fileloc] = load
-        libraries = tuple(name for name in load.libraries if name not in self._unfit)
-        if libraries in self._unfit:
-            libraries = ()
-        if libraries and load.cpu_seconds > _SLOW_LOAD_SECONDS:
+        if (libraries := self._fit_libraries(load)) and load.cpu_seconds > _SLOW_LOAD_SECONDS:
             self._build(BecomeTemplate(libraries=libraries))
-        if was_for_a_try and self._dynamic_files.get(load.fileloc) != load.files:
+        if was_for_a_try:
             self._spent[load.fileloc] += load.cpu_seconds  # type: ignore[assignment]
-            if load.task_count >= _MANY_TASKS or self._spent[load.fileloc] > _SLOW_LOAD_SECONDS:
-                self._build(BecomeTemplate(libraries=libraries, fileloc=load.fileloc))
+            self._build_static_if_worthwhile(load.fileloc)
 
     def files_of(self, fileloc: str) -> dict[str, str]:
         """Return the signatures of the file and its local modules when it was last loaded."""
@@ -99,6 +97,14 @@ class Templates:
             return None
         return template if template and template.is_ready else None
 
+    def _static(self, fileloc: str) -> Template | None:
+        """Waiting for one evaluation of a large file is quicker than competing with it."""
+        load = self._loads.get(fileloc)
+        coming = self._special.get(BecomeTemplate(fileloc=fileloc))
+        if coming and not coming.is_ready and coming.is_current and load and load.is_large:
+            return coming
+        return self._warmest(fileloc, is_static=True)
+
     def _warmest(self, fileloc: str, *, is_static: bool) -> Template | None:
         load = self._loads.get(fileloc)
         wanted, held = set(load.libraries if load else ()), fileloc if is_static else None
@@ -109,13 +115,24 @@ class Templates:
         fitting.sort(key=lambda order: -len(order.libraries))
         return next(filter(None, map(self._usable, fitting)), None)
 
+    def _fit_libraries(self, load: Loaded) -> tuple[str, ...]:
+        libraries = tuple(name for name in load.libraries if name not in self._unfit)
+        return () if libraries in self._unfit else libraries
+
+    def _build_static_if_worthwhile(self, fileloc: str) -> None:
+        load = self._loads.get(fileloc)
+        if load is None or self._dynamic_files.get(fileloc) == load.files:
+            return
+        if load.is_large or self._spent[fileloc] > _SLOW_LOAD_SECONDS:
+            self._build(BecomeTemplate(libraries=self._fit_libraries(load), fileloc=fileloc))
+
     def _build(self, order: BecomeTemplate) -> None:
         alike = sum(bool(other.fileloc) == bool(order.fileloc) for other in self._special)
         if self._may_fork and alike < _MOST_OF_A_KIND and not self._is_provided_for(order):
             process = self._base_template().take()
-            self._special[order] = Template(
-                self._loop, process, order, lambda unfit: self._on_unfit(order, unfit)
-            )
+            template = Template(self._loop, process, order, partial(self._on_unfit, order))
+            template.files = self.files_of(order.fileloc or "")
+            self._special[order] = template
 
     def _is_provided_for(self, order: BecomeTemplate) -> bool:
         """While a file's libraries are still being learnt, one template at a time is enough."""
@@ -128,7 +145,7 @@ class Templates:
 
     def _on_unfit(self, order: BecomeTemplate, unfit: Unfit) -> None:
         log.debug("No template for %s: %s", order.fileloc or order.libraries, unfit.cause)
-        self._special.pop(order, None)
+        self._usable(order)  # Which drops it, unless another has taken its place.
         if unfit.cause in order.libraries:
             self._unfit.add(unfit.cause)
         elif order.fileloc:
@@ -145,6 +162,7 @@ class Templates:
             self.close()
         for template in filter(None, (*self._special.values(), self._base)):
             template.kill_if_stuck()
+            template.keep_one_spare()
         for order, template in list(self._special.items()):
             is_old = now - template.born > _LIFETIME_SECONDS
             if template.is_retired or is_old or now - template.last_used > _IDLE_SECONDS:

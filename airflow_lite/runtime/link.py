@@ -3,7 +3,9 @@
 import itertools
 import os
 import threading
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -14,6 +16,11 @@ from airflow_lite.core.requests import Request, answer_type
 from airflow_lite.sdk.backend import ask, use_backend
 from airflow_lite.wire.channel import Channel, Closed
 from airflow_lite.wire.messages import Question, Recorded, Reply
+
+
+@cache
+def answer_decoder(kind: type) -> Callable[[msgspec.Raw], Any]:
+    return msgspec.msgpack.Decoder(answer_type(kind)).decode
 
 
 class Link:
@@ -51,7 +58,7 @@ class Link:
         if reply.error:
             kind, message = reply.error
             raise getattr(errors, kind)(message)
-        return msgspec.msgpack.decode(reply.answer, type=answer_type(type(request)))
+        return answer_decoder(type(request))(reply.answer)
 
     def _reply_to(self, request: Request[Any]) -> Reply | None:
         with self._turn, suppress(Closed):

@@ -1,9 +1,9 @@
 """Evaluates DAG files."""
 
 import os
-import signal
 import sys
 import time
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache, partial
 from types import CodeType, ModuleType
 
@@ -14,8 +14,10 @@ from airflow_lite.runtime.import_watch import ImportWatch
 from airflow_lite.runtime.sources import Sources, path_digest
 from airflow_lite.sdk.dag import DAG
 from airflow_lite.sdk.discovery import collect_dags, parsing_context
-from airflow_lite.sdk.signals import set_handler
+from airflow_lite.sdk.execution.interruptions import Timeout
 from airflow_lite.wire.messages import Loaded
+
+_MANY_TASKS = 20
 
 
 class ImportTimeout(BaseException):
@@ -40,14 +42,20 @@ class Loader:
         began, dags = time.process_time(), {}
         self.imports.watch(only_providers=False)
         try:
-            _limit_time(self.settings.dagbag_import_timeout)
-            dags = self.evaluate(fileloc)
+            with self.time_limit():
+                dags = self.evaluate(fileloc)
             return dags
         finally:
-            signal.setitimer(signal.ITIMER_REAL, 0)
-            tasks = sum(len(dag.task_dict) for dag in dags.values())
-            self.cost = [self._loaded(fileloc, began, tasks)]
+            self.cost = [self._loaded(fileloc, began, any(map(_is_large, dags.values())))]
             self.imports.watch(only_providers=True)
+
+    def time_limit(self) -> AbstractContextManager[None]:
+        seconds = self.settings.dagbag_import_timeout
+        message = (
+            f"Loading the file took more than {seconds:g} s ([core] dagbag_import_timeout). "
+            "Move slow work from its top level into a task."
+        )
+        return Timeout(seconds, message, ImportTimeout) if seconds > 0 else nullcontext()
 
     def providers_imported(self, fileloc: str, since: float) -> list[Loaded]:
         """Tell of any provider that a task has had to import. `since` is a process time."""
@@ -69,9 +77,9 @@ class Loader:
             return self._evaluate_archive(fileloc)
         return collect_dags(partial(_execute, self.sources.code_of(fileloc), fileloc), fileloc)
 
-    def _loaded(self, fileloc: str, since: float, tasks: int = 0) -> Loaded:
+    def _loaded(self, fileloc: str, since: float, is_large: bool = False) -> Loaded:
         seconds = time.process_time() - since
-        return Loaded(fileloc, self.sources.read, self.imports.libraries(), seconds, tasks)
+        return Loaded(fileloc, self.sources.read, self.imports.libraries(), seconds, is_large)
 
     def _evaluate_archive(self, fileloc: str) -> dict[str, DAG]:
         self.sources.read[fileloc] = file_signature(fileloc)
@@ -102,6 +110,11 @@ def archived_files(fileloc: str, settings: Settings) -> dict[str, bytes]:
     return {path: text for path, text in files.items() if not is_choosy or might_define_dags(text)}
 
 
+def _is_large(dag: DAG) -> bool:
+    tasks = dag.task_dict.values()
+    return len(tasks) >= _MANY_TASKS or any(task.get_needs_expansion() for task in tasks)
+
+
 def module_name(path: str) -> str:
     """Airflow's form of name, which users' logging filters match and no import can collide with."""
     stem = os.path.splitext(os.path.basename(path))[0]
@@ -114,14 +127,3 @@ def _execute(code: CodeType, path: str) -> ModuleType:
     sys.modules[module.__name__] = module
     exec(code, vars(module))
     return module
-
-
-def _limit_time(seconds: float) -> None:
-    def interrupt(*_: object) -> None:
-        raise ImportTimeout(
-            f"Loading the file took more than {seconds:g} s ([core] dagbag_import_timeout). "
-            "Move slow work from its top level into a task."
-        )
-
-    set_handler(signal.SIGALRM, interrupt)
-    signal.setitimer(signal.ITIMER_REAL, max(seconds, 0))

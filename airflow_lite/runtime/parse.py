@@ -4,13 +4,13 @@ import time
 import traceback
 from contextlib import suppress
 from importlib.util import decode_source
-from pathlib import Path
 
 from airflow_lite.core.codec import printable
 from airflow_lite.core.limits import check_spec
 from airflow_lite.core.parse_report import ParseReport, file_signature
 from airflow_lite.runtime.loader import Loader, archived_files
 from airflow_lite.runtime.origins import OURS
+from airflow_lite.runtime.sources import content_of
 from airflow_lite.sdk.describe import describe
 from airflow_lite.sdk.masking import masker
 from airflow_lite.wire.messages import Loaded
@@ -54,7 +54,7 @@ def _source(fileloc: str, loader: Loader) -> str:
     if fileloc.endswith(".zip"):
         files = archived_files(fileloc, loader.settings)
         return "\n".join(f"# {path}\n{_text(source)}" for path, source in files.items())
-    return _text(Path(fileloc).read_bytes())
+    return _text(content_of(fileloc))
 
 
 def _text(source: bytes) -> str:

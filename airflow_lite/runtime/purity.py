@@ -77,6 +77,8 @@ class _Tracer:
         self._is_trusted = False
         self._switches: list[FrameType] = []
         """The frames at whose start `_is_trusted` was flipped."""
+        self._trust: dict[int, tuple[CodeType, bool | None]] = {}
+        """By id, since equal code can come from different files. The entry keeps it alive."""
 
     def on_profile_event(self, frame: FrameType, event: str, argument: Any) -> None:
         if event == "call":
@@ -100,20 +102,26 @@ class _Tracer:
 
     def _on_call(self, frame: FrameType) -> None:
         code = frame.f_code
+        if (trust := self._trust.get(id(code))) is None:
+            trust = self._trust[id(code)] = code, self._judge(frame)
+        if trust[1] is (not self._is_trusted):
+            self._switches.append(frame)
+            self._is_trusted = not self._is_trusted
+
+    def _judge(self, frame: FrameType) -> bool | None:
+        """Return whether code is trusted, or None if it is as trusted as its caller."""
+        code = frame.f_code
         if is_local(code.co_filename):
             if _may_call_unseen(code):
                 self._refuse(f"a function that {code.co_name} passes on")
-            flips = self._is_trusted
-        else:
-            if code.co_name == "<module>" and not _is_known(code.co_filename):
-                self._refuse(code.co_filename)
-            flips = not self._is_trusted and (
-                code.co_filename.startswith(_TRUSTED_FILES)
-                or frame.f_globals.get("__name__", "").startswith(_TRUSTED_MODULES)
-            )
-        if flips:
-            self._switches.append(frame)
-            self._is_trusted = not self._is_trusted
+            return False
+        if code.co_name == "<module>" and not _is_known(code.co_filename):
+            self._refuse(code.co_filename)
+        module = frame.f_globals.get("__name__", "")
+        is_trusted = code.co_filename.startswith(_TRUSTED_FILES) or module.startswith(
+            _TRUSTED_MODULES
+        )
+        return is_trusted or None
 
     def _refuse(self, cause: str) -> None:
         if self.is_active:

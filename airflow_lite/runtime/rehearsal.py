@@ -13,9 +13,10 @@ from datetime import UTC, datetime, timedelta
 
 from airflow_lite.core.launch import Launch
 from airflow_lite.core.records import InstanceRecord, RunRecord
+from airflow_lite.core.requests import GetConnection, GetVariable, PullItem, PullXComs
 from airflow_lite.core.states import RunState, RunType
 from airflow_lite.runtime import working_set
-from airflow_lite.runtime.link import Link
+from airflow_lite.runtime.link import Link, answer_decoder
 from airflow_lite.runtime.loader import Loader, module_name
 from airflow_lite.runtime.parse import parse
 from airflow_lite.runtime.task import run_task
@@ -28,6 +29,22 @@ from airflow_lite.wire.channel import Channel
 
 _FILE = os.path.join(os.path.dirname(__file__), "rehearsal_dag.py")
 _DAY = datetime(2024, 1, 1, tzinfo=UTC)
+_COMMON_IMPORTS = {
+    "airflow.decorators": "dag task_group",
+    "airflow.exceptions": "AirflowException AirflowSkipException",
+    "airflow.models": "BaseOperator DAG Variable",
+    "airflow.models.baseoperator": "chain",
+    "airflow.operators.bash_operator": "BashOperator",
+    "airflow.operators.dummy_operator": "DummyOperator",
+    "airflow.operators.python_operator": "PythonOperator",
+    "airflow.providers.standard.operators.bash": "BashOperator",
+    "airflow.providers.standard.operators.python": "PythonOperator",
+    "airflow.sdk": "DAG dag task",
+    "airflow.sensors.python": "PythonSensor",
+    "airflow.utils.dates": "days_ago",
+    "airflow.utils.task_group": "TaskGroup",
+    "airflow.utils.trigger_rule": "TriggerRule",
+}
 _ROUNDS = 8
 """Python specialises a function's bytecode at its eighth call."""
 
@@ -36,6 +53,10 @@ def rehearse(loader: Loader, *, with_tries: bool) -> None:
     with _leaving_no_trace(loader):
         parse(_FILE, loader)
         if with_tries:
+            for kind in (GetConnection, GetVariable, PullItem, PullXComs):
+                answer_decoder(kind)
+            for module, names in _COMMON_IMPORTS.items():
+                __import__(module, fromlist=names.split())
             _try("bash", loader)
             for _ in range(_ROUNDS):
                 parse(_FILE, loader)

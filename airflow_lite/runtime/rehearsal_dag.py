@@ -1,6 +1,6 @@
 """The DAG file that a template rehearses with. It uses what most real files use."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from airflow.decorators import task
@@ -16,7 +16,7 @@ def plain(value: Any) -> None:
     print(value)
 
 
-def with_context(value: Any, **context: Any) -> Any:
+def with_context(value: Any, earlier: Any, **context: Any) -> Any:
     return {"value": [value]}
 
 
@@ -24,13 +24,10 @@ with DAG(
     "rehearsal",
     schedule="@daily",
     start_date=datetime(2024, 1, 1),
-    default_args={
-        "retries": 1,
-        "retry_delay": timedelta(minutes=1),
-        "do_xcom_push": not current_settings().xcom_backend,  # It would store the results.
-    },
+    # A custom backend would store the results.
+    default_args={"do_xcom_push": not current_settings().xcom_backend},
 ):
-    python = PythonOperator(task_id="python", python_callable=plain, op_args=["text"])
+    python = PythonOperator(task_id="python", python_callable=plain, op_args=["text"], retries=1)
     bash = BashOperator(task_id="bash", bash_command="echo {{ ds }}", env={})
-    decorated = task(with_context)("{{ ds }} {{ macros.ds_add(ds, 1) }}")
+    decorated = task(with_context)("{{ ds }} {{ macros.ds_add(ds, 1) }}", python.output)
     python >> [bash, decorated] >> EmptyOperator(task_id="empty")

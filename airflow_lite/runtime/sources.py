@@ -50,11 +50,11 @@ class Sources:
 
     def code_of(self, path: str) -> CodeType:
         self.read[path] = file_signature(path)
-        source = _content(path)
+        source = content_of(path)
         key = source_hash(source)  # It covers the version of Python too.
         cached = os.path.join(self._cache_folder, path_digest(path))
         with suppress(OSError, EOFError, ValueError):
-            if (stored := _content(cached)).startswith(key):
+            if (stored := content_of(cached)).startswith(key):
                 code: CodeType = marshal.loads(memoryview(stored)[len(key) :])
                 return code
         code = compile(source, path, "exec", dont_inherit=True)
@@ -70,6 +70,6 @@ def path_digest(path: str) -> str:
     return hashlib.blake2b(os.fsencode(path), digest_size=20).hexdigest()
 
 
-def _content(path: str) -> bytes:
+def content_of(path: str) -> bytes:
     with open(path, "rb", buffering=0) as file:
         return file.readall()

@@ -47,7 +47,8 @@ def _prepare(channel: Channel, order: BecomeTemplate, loader: Loader) -> None:
     if order.fileloc:
         fileloc = order.fileloc
         try:
-            loader.static_dags = evaluate_if_static(lambda: loader.evaluate(fileloc), give_up)
+            with loader.time_limit():
+                loader.static_dags = evaluate_if_static(lambda: loader.evaluate(fileloc), give_up)
             for dag in loader.static_dags.values():
                 precompile(dag)
         except BaseException as error:

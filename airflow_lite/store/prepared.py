@@ -15,7 +15,7 @@ Values = Mapping[str, Any]
 
 
 class Prepared:
-    """Use it inside a transaction. Defaults that columns declare in Python are not applied."""
+    """Defaults that columns declare in Python are not applied."""
 
     def __init__(self, statement: Any) -> None:
         self._statement = statement

@@ -7,9 +7,10 @@ from sqlalchemy import bindparam, delete, insert, select, update
 from airflow_lite.store.cipher import Cipher
 from airflow_lite.store.database import Db, Row
 from airflow_lite.store.names import check_name
+from airflow_lite.store.prepared import Prepared
 from airflow_lite.store.tables import variable
 
-_BY_KEY = select(variable).where(variable.c.key == bindparam("name"))
+_BY_KEY = Prepared(select(variable).where(variable.c.key == bindparam("name")))
 
 
 class VariableRecord(NamedTuple):
@@ -19,8 +20,7 @@ class VariableRecord(NamedTuple):
 
 
 def find(db: Db, key: str, cipher: Cipher) -> VariableRecord | None:
-    row = db.execute(_BY_KEY, {"name": key}).first()
-    return _record(row, cipher) if row else None
+    return next((_record(row, cipher) for row in _BY_KEY.rows(db, name=key)), None)
 
 
 def keys(db: Db) -> list[str]:

@@ -28,14 +28,15 @@ _PULL = (
     .where(dag_run.c.dag_id == bindparam("dag"))
     .order_by(dag_run.c.sort_date.desc(), xcom.c.task_id, xcom.c.map_index, xcom.c.key)
 )
-_IS_LIVE = select(task_instance.c.id).where(task_instance.c.token == bindparam("launch"))
-_RESULT = (
-    select(xcom.c.value)
-    .join_from(dag_run, xcom)
-    .where(dag_run.c.dag_id == bindparam("dag"), dag_run.c.run_id == bindparam("name"))
-    .where(xcom.c.task_id == bindparam("task"), xcom.c.map_index == -1, xcom.c.key == RETURN_KEY)
+_IS_LIVE = Prepared(select(task_instance.c.id).where(task_instance.c.token == bindparam("launch")))
+_ONE = _PULL.order_by(None).where(
+    dag_run.c.run_id == bindparam("run"),
+    xcom.c.task_id == bindparam("task"),
+    xcom.c.map_index == bindparam("index"),
+    xcom.c.key == bindparam("name"),
 )
-_RESULT_TIME = _RESULT.with_only_columns(xcom.c.timestamp)
+_PULL_ONE = Prepared(_ONE)
+_TIME_OF_ONE = Prepared(_ONE.with_only_columns(xcom.c.timestamp))
 _MOST_SPLIT_RESULTS = 4
 _split = msgspec.json.Decoder(list[msgspec.Raw]).decode
 _split_results: dict[tuple[object, ...], list[msgspec.Raw]] = {}
@@ -55,10 +56,14 @@ def put(
 
 def is_live(db: Db, token: str) -> bool:
     """Return whether a launch may still push."""
-    return db.scalar(_IS_LIVE, {"launch": token}) is not None
+    return bool(_IS_LIVE.rows(db, launch=token))
 
 
 def pull(db: Db, wanted: PullXComs) -> list[XComRecord]:
+    match wanted:  # As for each argument of a TaskFlow function.
+        case PullXComs(dag, run, [task], str(key), [index], False, offset=0, limit=None):
+            rows = _PULL_ONE.rows(db, dag=dag, run=run, task=task, index=index, name=key)
+            return [XComRecord(*row) for row in rows]
     query = _PULL
     if wanted.include_prior_dates:
         this = dag_run.alias()
@@ -81,12 +86,13 @@ def pull(db: Db, wanted: PullXComs) -> list[XComRecord]:
 def pull_item(db: Db, wanted: PullItem) -> str | None:
     """Each instance of a mapped task asks for its own, so the list is read and split only once."""
     owner = wanted.instance
-    place = {"dag": owner.dag_id, "name": owner.run_id, "task": owner.task_id}
-    version = (*place.values(), db.scalar(_RESULT_TIME, place))
+    place = {"dag": owner.dag_id, "run": owner.run_id, "task": owner.task_id}
+    result = place | {"index": -1, "name": RETURN_KEY}
+    version = (*place.values(), *_TIME_OF_ONE.rows(db, **result))
     if version not in _split_results:
         if len(_split_results) >= _MOST_SPLIT_RESULTS:
             del _split_results[next(iter(_split_results))]
-        text = db.scalar(_RESULT, place) or ""
+        text = "".join(row.value for row in _PULL_ONE.rows(db, **result))
         _split_results[version] = _split(text) if text.startswith("[") else []
     items = _split_results[version]
     return bytes(items[wanted.index]).decode() if wanted.index < len(items) else None

@@ -77,7 +77,8 @@ class Loaded(Message):
     libraries: tuple[str, ...]
     """Those that took a while to import, and could have been imported beforehand."""
     cpu_seconds: float
-    task_count: int = 0
+    is_large: bool = False
+    """A DAG has so many tasks that one try is enough to expect more."""
 
 
 class Question(Message):

@@ -221,3 +221,23 @@ def test_the_deployments_own_code_hears_nothing_of_a_templates_rehearsal(deploym
     deployment.start()
     assert deployment.wait_for_runs("real") == ["success"]
     assert set(deployment.notes("heard")) == {"xcom real", "policy real", "listener real"}
+
+
+@pytest.mark.parametrize("top_level", ["pass", "time.time()"], ids=["static", "dynamic"])
+def test_tries_that_wait_for_a_large_files_template_run_once_whatever_becomes_of_it(
+    deployment, top_level
+):
+    deployment.add_dag(
+        "large",
+        f"""
+        with DAG("large", **ONCE):
+            steps = [task(note, task_id=f"t{{n}}")("ran", n) for n in range(24)]
+            steps[0] >> steps[1:]
+        slow = sum(number for number in range(300_000))
+        {top_level}
+    """,
+    )
+    deployment.start()
+    assert deployment.wait_for_runs("large") == ["success"]
+    assert sorted(map(int, deployment.notes("ran"))) == list(range(24))
+    assert set(deployment.task_states("large").values()) == {"success 1"}

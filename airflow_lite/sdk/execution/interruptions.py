@@ -13,8 +13,13 @@ from airflow_lite.sdk.signals import set_handler
 class Timeout:
     """`with Timeout(seconds)` raises `AirflowTaskTimeout` in a block that takes longer."""
 
-    def __init__(self, seconds: float = 1, error_message: str = "Timeout") -> None:
-        self._seconds, self._message = seconds, error_message
+    def __init__(
+        self,
+        seconds: float = 1,
+        error_message: str = "Timeout",
+        kind: type[BaseException] = AirflowTaskTimeout,
+    ) -> None:
+        self._seconds, self._message, self._kind = seconds, error_message, kind
         self._outer: Any = None
 
     def __enter__(self) -> None:
@@ -33,7 +38,7 @@ class Timeout:
                 )
 
     def _expire(self, *_: object) -> None:
-        raise AirflowTaskTimeout(self._message)
+        raise self._kind(self._message)
 
 
 class Interruptions:

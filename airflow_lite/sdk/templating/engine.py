@@ -1,10 +1,12 @@
 """Jinja, set up as Airflow sets it up."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
 import jinja2
+from jinja2.bccache import Bucket
 from jinja2.nativetypes import NativeEnvironment
 from jinja2.sandbox import SandboxedEnvironment, is_internal_attribute
 from markupsafe import Markup
@@ -24,6 +26,18 @@ class _TextEnvironment(SandboxedEnvironment):
 
 class _ObjectEnvironment(_TextEnvironment, NativeEnvironment):
     pass
+
+
+class _CompiledFiles(jinja2.FileSystemBytecodeCache):
+    """Jinja checks an entry against the file's text, but not against the environment's options."""
+
+    def __init__(self, is_native: bool) -> None:
+        pattern = f"jinja-{jinja2.__version__}-{'native' if is_native else 'text'}-%s"
+        super().__init__(str(current_settings().run_folder / "bytecode"), pattern)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):  # The folder may be missing, full or another user's.
+            super().dump_bytecode(bucket)
 
 
 def build(dag: Any, is_native: bool) -> jinja2.Environment:
@@ -65,7 +79,11 @@ def _plain(
     return environment
 
 
-_kept = lru_cache(maxsize=64)(_plain)
+@lru_cache(maxsize=64)
+def _kept(is_native: bool, folders: tuple[str, ...], undefined: Any) -> jinja2.Environment:
+    return _plain(is_native, folders, undefined, bytecode_cache=_CompiledFiles(is_native))
+
+
 _kept_for_dag = lru_cache(maxsize=64)(build)
 
 
@@ -136,7 +154,7 @@ def piece_renderer(
         def finalize(_: Any, value: Any) -> str:
             return str(value) if isinstance(value, _Code) else on_piece(str(value))
 
-        watching = environment.overlay(finalize=finalize, cache_size=0)
+        watching = environment.overlay(finalize=finalize, cache_size=0, bytecode_cache=None)
         watching.filters = environment.filters | {"safe": _Code}
         watching.code_generator_class = _TextEnvironment.code_generator_class
         watching.concat = "".join  # type: ignore[method-assign]

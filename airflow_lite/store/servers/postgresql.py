@@ -37,7 +37,7 @@ class PostgreSQL(Server):
     carries_rings = True
 
     def __init__(self, url: URL) -> None:
-        super().__init__(url, _KEEPALIVES)
+        super().__init__(url, _KEEPALIVES | {"prepare_threshold": 1})
         event.listen(self.engine, "handle_error", _treat_as_outage)
 
     def now(self, db: Connection) -> datetime:
