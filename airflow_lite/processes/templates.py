@@ -27,6 +27,7 @@ _LIFETIME_SECONDS = 3600
 _TIDY_SECONDS = 10
 _SLOW_LOAD_SECONDS = 0.02
 """A load, or all the loads of one file between two tidyings, that a template is worth."""
+_MANY_TRIES = 8
 
 
 class Templates:
@@ -37,7 +38,7 @@ class Templates:
         self._serves_tries = False
         self._special: dict[BecomeTemplate, Template] = {}
         self._loads: dict[str, Loaded] = {}
-        self._spent: Counter[str] = Counter()
+        self._cold_tries: Counter[str] = Counter()
         self._dynamic_files: dict[str, dict[str, str]] = {}
         self._unfit: set[str | tuple[str, ...]] = set()
         self._installed = _installed_packages()
@@ -54,9 +55,11 @@ class Templates:
             return Child.in_fresh_interpreter(self._loop)
         static = self._static(fileloc) if is_for_a_try else None
         template = static or self._warmest(fileloc, is_static=False) or self._base_template()
-        if is_for_a_try and not static:  # After the assignment has gone out.
-            self._loop.after(0, lambda: self._build_static_if_worthwhile(fileloc))
-        return template.take(is_for_a_try=is_for_a_try)
+        child = template.take(is_for_a_try=is_for_a_try)
+        if is_for_a_try and not static:
+            self._cold_tries[fileloc] += 1
+            self._build_static_if_worthwhile(fileloc)
+        return child
 
     def learn(self, load: Loaded, *, was_for_a_try: bool) -> None:
         if (earlier := self._loads.get(load.fileloc)) and earlier.files == load.files:
@@ -67,7 +70,6 @@ class Templates:
         if (libraries := self._fit_libraries(load)) and load.cpu_seconds > _SLOW_LOAD_SECONDS:
             self._build(BecomeTemplate(libraries=libraries))
         if was_for_a_try:
-            self._spent[load.fileloc] += load.cpu_seconds  # type: ignore[assignment]
             self._build_static_if_worthwhile(load.fileloc)
 
     def files_of(self, fileloc: str) -> dict[str, str]:
@@ -98,10 +100,9 @@ class Templates:
         return template if template and template.is_ready else None
 
     def _static(self, fileloc: str) -> Template | None:
-        """Waiting for one evaluation of a large file is quicker than competing with it."""
-        load = self._loads.get(fileloc)
+        """Waiting for one evaluation is quicker than competing with it."""
         coming = self._special.get(BecomeTemplate(fileloc=fileloc))
-        if coming and not coming.is_ready and coming.is_current and load and load.is_large:
+        if coming and not coming.is_ready and coming.is_current:
             return coming
         return self._warmest(fileloc, is_static=True)
 
@@ -123,16 +124,26 @@ class Templates:
         load = self._loads.get(fileloc)
         if load is None or self._dynamic_files.get(fileloc) == load.files:
             return
-        if load.is_large or self._spent[fileloc] > _SLOW_LOAD_SECONDS:
+        tries = self._cold_tries[fileloc]
+        if load.is_large or tries >= _MANY_TRIES or tries * load.cpu_seconds > _SLOW_LOAD_SECONDS:
             self._build(BecomeTemplate(libraries=self._fit_libraries(load), fileloc=fileloc))
 
     def _build(self, order: BecomeTemplate) -> None:
-        alike = sum(bool(other.fileloc) == bool(order.fileloc) for other in self._special)
-        if self._may_fork and alike < _MOST_OF_A_KIND and not self._is_provided_for(order):
+        if self._may_fork and not self._is_provided_for(order) and self._make_room(order):
             process = self._base_template().take()
             template = Template(self._loop, process, order, partial(self._on_unfit, order))
             template.files = self.files_of(order.fileloc or "")
             self._special[order] = template
+
+    def _make_room(self, order: BecomeTemplate) -> bool:
+        alike = [other for other in self._special if bool(other.fileloc) == bool(order.fileloc)]
+        if len(alike) < _MOST_OF_A_KIND:
+            return True
+        oldest = min(alike, key=lambda other: self._special[other].last_used)
+        is_unused = time.monotonic() - self._special[oldest].last_used > _TIDY_SECONDS
+        if is_unused:
+            self._special.pop(oldest).retire()
+        return is_unused
 
     def _is_provided_for(self, order: BecomeTemplate) -> bool:
         """While a file's libraries are still being learnt, one template at a time is enough."""
@@ -155,7 +166,7 @@ class Templates:
 
     def _tidy(self) -> None:
         now = time.monotonic()
-        self._spent.clear()
+        self._cold_tries.clear()
         if (installed := _installed_packages()) != self._installed:
             self._installed = installed
             self._unfit.clear()
