@@ -15,6 +15,7 @@ from airflow_lite.core.spec import DagSpec
 from airflow_lite.store import changes
 from airflow_lite.store.columns import columns_of
 from airflow_lite.store.database import Db
+from airflow_lite.store.prepared import Prepared
 from airflow_lite.store.tables import (
     dag,
     dag_code,
@@ -26,12 +27,12 @@ from airflow_lite.store.tables import (
 )
 
 _DAGS = select(*columns_of(dag, DagRecord)).order_by(dag.c.dag_id)
-_ONE_DAG = _DAGS.where(dag.c.dag_id == bindparam("dag"))
+_ONE_DAG = Prepared(_DAGS.where(dag.c.dag_id == bindparam("dag")))
 _IS_VERSION = (dag_version.c.dag_id == bindparam("dag")) & (
     dag_version.c.dag_hash == bindparam("version")
 )
-_SPEC = select(dag_version.c.spec).where(_IS_VERSION)
-_SET_SCHEDULE = update(dag).where(dag.c.dag_id == bindparam("dag"))
+_SPEC = Prepared(select(dag_version.c.spec).where(_IS_VERSION))
+_SET_SCHEDULE = Prepared(update(dag).where(dag.c.dag_id == bindparam("dag")))
 
 
 class ImportFailure(NamedTuple):
@@ -42,8 +43,7 @@ class ImportFailure(NamedTuple):
 
 
 def find(db: Db, dag_id: str) -> DagRecord | None:
-    row = db.execute(_ONE_DAG, {"dag": dag_id}).first()
-    return DagRecord(**row._asdict()) if row else None
+    return next((DagRecord(**row._asdict()) for row in _ONE_DAG.rows(db, dag=dag_id)), None)
 
 
 def get(db: Db, dag_id: str) -> DagRecord:
@@ -67,10 +67,9 @@ def all_dags(db: Db, *, only_active: bool = True) -> list[DagRecord]:
 
 
 def spec_of(db: Db, dag_id: str, dag_hash: str) -> DagSpec:
-    text = db.scalar(_SPEC, {"dag": dag_id, "version": dag_hash})
-    if text is None:
+    if not (rows := _SPEC.rows(db, dag=dag_id, version=dag_hash)):
         raise NotFound(f"The DAG {dag_id!r} has no version {dag_hash}.")
-    return msgspec.json.decode(text, type=DagSpec)
+    return msgspec.json.decode(rows[0].spec, type=DagSpec)
 
 
 def graph_of(db: Db, record: DagRecord) -> Graph:
@@ -114,7 +113,7 @@ def advance_schedule(db: Db, record: DagRecord, last: Interval | None, slot: Slo
         "next_dagrun_create_after": slot.run_after if slot else None,
     }
     if any(getattr(record, name) != value for name, value in values.items()):
-        db.execute(_SET_SCHEDULE, {"dag": record.dag_id, **values})
+        _SET_SCHEDULE.write(db, [{"dag": record.dag_id, **values}])
         for name, value in values.items():
             setattr(record, name, value)
 

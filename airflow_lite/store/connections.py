@@ -7,15 +7,15 @@ from airflow_lite.core.records import ConnectionRecord
 from airflow_lite.store.cipher import Cipher
 from airflow_lite.store.database import Db, Row
 from airflow_lite.store.names import check_name
+from airflow_lite.store.prepared import Prepared
 from airflow_lite.store.tables import connection
 
-_BY_ID = select(connection).where(connection.c.conn_id == bindparam("name"))
+_BY_ID = Prepared(select(connection).where(connection.c.conn_id == bindparam("name")))
 _SECRET_FIELDS = {"password": "is_encrypted", "extra": "is_extra_encrypted"}
 
 
 def find(db: Db, conn_id: str, cipher: Cipher) -> ConnectionRecord | None:
-    row = db.execute(_BY_ID, {"name": conn_id}).first()
-    return _record(row, cipher) if row else None
+    return next((_record(row, cipher) for row in _BY_ID.rows(db, name=conn_id)), None)
 
 
 def ids(db: Db) -> list[str]:

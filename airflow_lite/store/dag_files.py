@@ -18,6 +18,7 @@ from airflow_lite.core.parse_report import ParseReport
 from airflow_lite.core.spec import DagSpec
 from airflow_lite.store import changes
 from airflow_lite.store.database import Db, Row
+from airflow_lite.store.prepared import Prepared
 from airflow_lite.store.tables import (
     asset_watcher,
     dag,
@@ -38,21 +39,34 @@ _KNOWN = select(
     dag.c.dag_hash,
     dag.c.spec_digest,
 )
-_IN_FILE = _KNOWN.where(dag.c.fileloc == bindparam("file"))
-_TOUCH_DAGS = update(dag).where(dag.c.fileloc == bindparam("file"), dag.c.is_active)
-_TOUCH_FILE = update(dag_file).where(dag_file.c.fileloc == bindparam("file"))
-_CLEAR_ERROR = delete(import_error).where(import_error.c.filename == bindparam("file"))
+_IN_FILE = Prepared(_KNOWN.where(dag.c.fileloc == bindparam("file")))
+_BY_ID = Prepared(_KNOWN.where(dag.c.dag_id == bindparam("dag")))
+_SET_DAG = Prepared(update(dag).where(dag.c.dag_id == bindparam("dag")))
+_SET_SPEC = Prepared(
+    update(dag_version).where(
+        dag_version.c.dag_id == bindparam("dag"), dag_version.c.dag_hash == bindparam("version")
+    )
+)
+_HAS_SOURCE = Prepared(
+    select(dag_code.c.source_hash).where(dag_code.c.source_hash == bindparam("hash"))
+)
+_ADD = {
+    table: Prepared(insert(table).inline())
+    for table in (dag, dag_code, dag_file, dag_version, import_error)
+}
+_TOUCH_DAGS = Prepared(update(dag).where(dag.c.fileloc == bindparam("file"), dag.c.is_active))
+_TOUCH_FILE = Prepared(update(dag_file).where(dag_file.c.fileloc == bindparam("file")))
+_CLEAR_ERROR = Prepared(delete(import_error).where(import_error.c.filename == bindparam("file")))
 
 
 def record(db: Db, report: ParseReport, now: datetime, *, start_paused: bool) -> str | None:
     """Store a report, and return the file's import error if it has one."""
     file = report.fileloc
-    known = {row.dag_id: row for row in db.execute(_IN_FILE, {"file": file})}
+    known = {row.dag_id: row for row in _IN_FILE.rows(db, file=file)}
     errors = [report.error] if report.error else []
     source_hash = _digest(report.source.encode())
     for spec in report.dags:
-        row = known.pop(spec.dag_id, None)
-        row = row or db.execute(_KNOWN.where(dag.c.dag_id == spec.dag_id)).first()
+        row = known.pop(spec.dag_id, None) or _find(db, spec.dag_id)
         if row and row.fileloc != file and row.is_active and os.path.exists(row.fileloc):
             errors.append(
                 f"The DAG id {spec.dag_id!r} in {file} is already used in {row.fileloc}. "
@@ -64,9 +78,9 @@ def record(db: Db, report: ParseReport, now: datetime, *, start_paused: bool) ->
     missing = {"has_import_errors": True} if report.error else {"is_active": False}
     for row in known.values():
         if row.is_active and not (report.error and row.has_import_errors):
-            db.execute(update(dag).where(dag.c.dag_id == row.dag_id).values(missing))
+            _SET_DAG.write(db, [{"dag": row.dag_id, **missing}])
             changes.note(db, row.dag_id)
-    db.execute(_TOUCH_DAGS, {"file": file, "last_parsed_time": now})
+    _TOUCH_DAGS.write(db, [{"file": file, "last_parsed_time": now}])
     error = printable("\n".join(errors)) or None
     _store_file(db, report, error, now)
     return error
@@ -75,7 +89,7 @@ def record(db: Db, report: ParseReport, now: datetime, *, start_paused: bool) ->
 def record_dags(db: Db, report: ParseReport, now: datetime, *, start_paused: bool) -> None:
     """Store some DAGs of a file, as a test does, and leave the file and its others as they are."""
     for spec in report.dags:
-        row = db.execute(_KNOWN.where(dag.c.dag_id == spec.dag_id)).first()
+        row = _find(db, spec.dag_id)
         _store_dag(db, spec, row, report, _digest(report.source.encode()), now, start_paused)
 
 
@@ -87,15 +101,19 @@ def signatures(db: Db) -> dict[str, str]:
 def forget(db: Db, files: Iterable[str]) -> None:
     """Deactivate the DAGs of files that are gone or ignored. Their history stays."""
     for file in files:
-        changes.note_all(db, [(r.dag_id, None, None) for r in db.execute(_IN_FILE, {"file": file})])
+        changes.note_all(db, [(r.dag_id, None, None) for r in _IN_FILE.rows(db, file=file)])
         db.execute(update(dag).where(dag.c.fileloc == file).values(is_active=False))
         db.execute(delete(dag_file).where(dag_file.c.fileloc == file))
-        db.execute(_CLEAR_ERROR, {"file": file})
+        _CLEAR_ERROR.write(db, [{"file": file}])
 
 
 def request_parse(db: Db, file: str) -> None:
     """Have the file parsed again as if it had been edited."""
-    db.execute(_TOUCH_FILE, {"file": file, "signature": ""})
+    _TOUCH_FILE.write(db, [{"file": file, "signature": ""}])
+
+
+def _find(db: Db, dag_id: str) -> Row | None:
+    return next(iter(_BY_ID.rows(db, dag=dag_id)), None)
 
 
 def _digest(data: bytes) -> str:
@@ -105,12 +123,12 @@ def _digest(data: bytes) -> str:
 def _store_file(db: Db, report: ParseReport, error: str | None, now: datetime) -> None:
     file = report.fileloc
     values = {"signature": report.signature, "parsed_at": now, "parse_seconds": report.seconds}
-    if not db.execute(_TOUCH_FILE, {"file": file, **values}).rowcount:
-        db.execute(insert(dag_file), {"fileloc": file, **values})
-    db.execute(_CLEAR_ERROR, {"file": file})
+    if not _TOUCH_FILE.write(db, [{"file": file, **values}]):
+        _ADD[dag_file].write(db, [{"fileloc": file, **values}])
+    _CLEAR_ERROR.write(db, [{"file": file}])
     if error:
         row = {"filename": file, "line": report.error_line, "stacktrace": error, "timestamp": now}
-        db.execute(insert(import_error), row)
+        _ADD[import_error].write(db, [row])
 
 
 def _store_dag(
@@ -138,16 +156,16 @@ def _store_dag(
         return
     values = identity | _summary(spec) | {"last_parsed_time": now}
     if row:
-        db.execute(update(dag).where(dag.c.dag_id == spec.dag_id).values(values))
+        _SET_DAG.write(db, [{"dag": spec.dag_id, **values}])
     else:
         is_paused = _starts_paused(db, spec, start_paused)
-        db.execute(insert(dag), values | {"dag_id": spec.dag_id, "is_paused": is_paused})
-    version = (dag_version.c.dag_id == spec.dag_id) & (dag_version.c.dag_hash == values["dag_hash"])
-    if not db.execute(update(dag_version).where(version).values(spec=text.decode())).rowcount:
+        _ADD[dag].write(db, [values | {"dag_id": spec.dag_id, "is_paused": is_paused}])
+    version = {"dag": spec.dag_id, "version": values["dag_hash"], "spec": text.decode()}
+    if not _SET_SPEC.write(db, [version]):
         _store_source(db, source_hash, report.source)
         key = {"dag_id": spec.dag_id, "dag_hash": values["dag_hash"], "source_hash": source_hash}
-        db.execute(insert(dag_version), key | {"created_at": now, "spec": text.decode()})
-    _store_relations(db, spec)
+        _ADD[dag_version].write(db, [key | {"created_at": now, "spec": version["spec"]}])
+    _store_relations(db, spec, is_new=row is None)
     changes.note(db, spec.dag_id)
 
 
@@ -172,11 +190,11 @@ def _summary(spec: DagSpec) -> dict[str, Any]:
 
 
 def _store_source(db: Db, source_hash: str, source: str) -> None:
-    if not db.scalar(select(dag_code.c.source_hash).where(dag_code.c.source_hash == source_hash)):
-        db.execute(insert(dag_code), {"source_hash": source_hash, "source_code": source})
+    if not _HAS_SOURCE.rows(db, hash=source_hash):
+        _ADD[dag_code].write(db, [{"source_hash": source_hash, "source_code": source}])
 
 
-def _store_relations(db: Db, spec: DagSpec) -> None:
+def _store_relations(db: Db, spec: DagSpec, *, is_new: bool) -> None:
     dependencies = [
         *((None, "consumes", uri) for uri in (spec.datasets.uris() if spec.datasets else ())),
         *((task.task_id, "produces", uri) for task in spec.tasks for uri in task.outlets),
@@ -187,6 +205,7 @@ def _store_relations(db: Db, spec: DagSpec) -> None:
         (dag_tag, [{"name": tag} for tag in set(spec.tags)]),
         (dag_dependency, [{"task_id": t, "kind": k, "target": to} for t, k, to in dependencies]),
     ):
-        db.execute(delete(table).where(table.c.dag_id == spec.dag_id))
+        if not is_new:
+            db.execute(delete(table).where(table.c.dag_id == spec.dag_id))
         if rows:
             db.execute(insert(table), [{"dag_id": spec.dag_id, **row} for row in rows])

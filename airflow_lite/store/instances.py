@@ -18,12 +18,14 @@ from airflow_lite.store.tables import dag_run, task_instance, task_try
 
 ti = task_instance.c
 COLUMNS = columns_of(task_instance, InstanceRecord)
-_INSERT = insert(task_instance).inline()
+_INSERT = Prepared(insert(task_instance).inline())
 _OF_RUN = (
     select(*columns_of(task_instance, Instance))
     .where(ti.dag_run_id == bindparam("run"))
     .order_by(ti.id)
 )
+_ALL_OF_RUN = Prepared(_OF_RUN)
+_TASK_OF_RUN = Prepared(_OF_RUN.where(ti.task_id == bindparam("task")))
 _MOVE = Prepared(
     update(task_instance).where(
         ti.id == bindparam("row"),
@@ -90,8 +92,9 @@ def count_states(db: Db, dag_run_ids: Iterable[int]) -> dict[TaskState | None, i
 
 
 def for_scheduling(db: Db, dag_run_id: int, task_id: str | None = None) -> list[Instance]:
-    query = _OF_RUN if task_id is None else _OF_RUN.where(ti.task_id == task_id)
-    return [Instance(*row) for row in db.execute(query, {"run": dag_run_id})]
+    if task_id is None:
+        return [Instance(*row) for row in _ALL_OF_RUN.rows(db, run=dag_run_id)]
+    return [Instance(*row) for row in _TASK_OF_RUN.rows(db, run=dag_run_id, task=task_id)]
 
 
 def tries(db: Db, row_id: int) -> list[TryRecord]:
@@ -132,8 +135,7 @@ def create(db: Db, run: RunRecord, graph: Graph, keys: Iterable[tuple[str, int]]
         }
         for task_id, map_index in keys
     ]
-    if rows:
-        db.execute(_INSERT, rows)
+    _INSERT.write(db, rows)
 
 
 def apply(db: Db, moves: Sequence[Move]) -> bool:

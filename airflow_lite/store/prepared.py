@@ -15,8 +15,6 @@ Values = Mapping[str, Any]
 
 
 class Prepared:
-    """Defaults that columns declare in Python are not applied."""
-
     def __init__(self, statement: Any) -> None:
         self._statement = statement
         self._forms: dict[tuple[object, ...], _Form] = {}
@@ -49,14 +47,13 @@ class _Form:
         whole = compiled.construct_expanded_state(dict(example))
         self._sql, self._order = whole.statement, whole.positiontup
         self._constants = {k: v for k, v in whole.parameters.items() if k not in example}
-        kinds = {
-            name: bind.type for bind, name in compiled.bind_names.items() if not bind.expanding
-        }
-        self._writers = [
-            (name, convert)
-            for name, kind in kinds.items()
-            if (convert := kind.dialect_impl(dialect).bind_processor(dialect))
-        ]
+        for column in compiled.insert_prefetch:
+            self._constants[column.key] = column.default.arg  # type: ignore[union-attr]
+        self._writers: dict[str, Any] = dict(whole.processors)  # Those of the lists.
+        for bind, name in compiled.bind_names.items():
+            convert = bind.type.dialect_impl(dialect).bind_processor(dialect)
+            if convert and not bind.expanding:
+                self._writers[name] = convert
         self._dialect = dialect
         self._columns = dict(getattr(statement, "selected_columns", {}).items())
         self._row: Any = namedtuple("Row", self._columns, rename=True)  # type: ignore[misc]
@@ -92,7 +89,7 @@ class _Form:
 
     def _parameters(self, row: Values) -> Any:
         values = {**self._constants, **row}
-        for name, convert in self._writers:
+        for name, convert in self._writers.items():
             if values[name] is not None:
                 values[name] = convert(values[name])
         return values if self._order is None else [values[name] for name in self._order]

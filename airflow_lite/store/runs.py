@@ -15,6 +15,7 @@ from airflow_lite.core.states import ACTIVE_RUN, RunState, RunType
 from airflow_lite.store import changes, deadlines, instances
 from airflow_lite.store.columns import columns_of, in_batches
 from airflow_lite.store.database import Db
+from airflow_lite.store.prepared import Prepared
 from airflow_lite.store.tables import dag_run
 
 run = dag_run.c
@@ -22,20 +23,25 @@ COLUMNS = columns_of(dag_run, RunRecord)
 _RUNS = select(*COLUMNS)
 _NEWEST_FIRST = _RUNS.order_by(run.sort_date.desc(), run.id.desc())
 _IS_OWNED = func.coalesce(run.job_id, 0) == bindparam("owner")
-_OWNED_BY_ID = _RUNS.where(run.id == bindparam("run"), _IS_OWNED)
+_OWNED_BY_ID = Prepared(_RUNS.where(run.id == bindparam("run"), _IS_OWNED))
 _IN_DAG = run.dag_id == bindparam("dag")
 # Two look-ups, because with an OR the planner reads all the runs of the DAG.
-_BY_NAME = _RUNS.where(_IN_DAG, run.run_id == bindparam("name"))
-_BY_DATE = _RUNS.where(_IN_DAG, run.execution_date == bindparam("date"))
+_BY_NAME = Prepared(_RUNS.where(_IN_DAG, run.run_id == bindparam("name")))
+_BY_DATE = Prepared(_RUNS.where(_IN_DAG, run.execution_date == bindparam("date")))
 _QUEUED = _RUNS.where(run.state == RunState.QUEUED, _IN_DAG, _IS_OWNED).order_by(run.start_order)
+_PAGE = 32
+_FIRST_QUEUED = Prepared(_QUEUED.limit(_PAGE))
 _IS_ACTIVE = run.state.in_(sorted(ACTIVE_RUN))
-_COUNT_ACTIVE = select(func.count()).where(_IS_ACTIVE, _IN_DAG)
+_COUNT_ACTIVE = Prepared(select(func.count()).where(_IS_ACTIVE, _IN_DAG))
 _INSERT = insert(dag_run)
-_MOVE = update(dag_run).where(run.id == bindparam("run"), run.state == bindparam("expected"))
+_MOVE = Prepared(
+    update(dag_run).where(run.id == bindparam("run"), run.state == bindparam("expected"))
+)
 
 
-def _records(db: Db, query: Select[Any], **parameters: Any) -> list[RunRecord]:
-    return [RunRecord(**row._asdict()) for row in db.execute(query, parameters)]
+def _records(db: Db, query: Select[Any] | Prepared, **values: Any) -> list[RunRecord]:
+    rows = query.rows(db, **values) if isinstance(query, Prepared) else db.execute(query, values)
+    return [RunRecord(**row._asdict()) for row in rows]
 
 
 def find(db: Db, wanted: FindRuns) -> list[RunRecord]:
@@ -94,18 +100,18 @@ def active(db: Db, owner: int | None) -> list[tuple[str, int, RunState]]:
 
 
 def count_active(db: Db, dag_id: str) -> int:
-    return db.scalar(_COUNT_ACTIVE, {"dag": dag_id}) or 0
+    return int(_COUNT_ACTIVE.rows(db, dag=dag_id)[0][0])
 
 
 def queued(db: Db, dag_id: str, owner: int | None) -> Iterable[RunRecord]:
     """Yield a DAG's queued runs in the order in which they start, reading a page at a time."""
-    page, size = _QUEUED, 32
-    while records := _records(db, page.limit(size), dag=dag_id, owner=owner or 0):
+    page: Select[Any] | Prepared = _FIRST_QUEUED
+    while records := _records(db, page, dag=dag_id, owner=owner or 0):
         yield from records
-        if len(records) < size:
+        if len(records) < _PAGE:
             return
         position = select(run.start_order).where(run.id == records[-1].id).scalar_subquery()
-        page = _QUEUED.where(run.start_order > position)
+        page = _QUEUED.where(run.start_order > position).limit(_PAGE)
 
 
 def previous(db: Db, current: RunRecord, *, skip_manual: bool) -> RunRecord | None:
@@ -155,7 +161,7 @@ def move(db: Db, record: RunRecord, state: RunState, now: datetime) -> bool:
         values |= {"start_date": record.start_date or now, "end_date": now}
     row = {"run": record.id, "expected": record.state, **values}
     # A run that has ended has no owner, so after a clear it is the leader's.
-    if not db.execute(_MOVE, row if state in ACTIVE_RUN else row | {"job_id": None}).rowcount:
+    if not _MOVE.write(db, [row if state in ACTIVE_RUN else row | {"job_id": None}]):
         return False
     for name, value in values.items():
         setattr(record, name, value)

@@ -20,6 +20,7 @@ class MariaDB:
         self._options = [
             "--no-defaults",
             f"--datadir={self._folder / 'data'}",
+            f"--tmpdir={self._folder}",  # A starting server deletes the temporary tables there.
             f"--user={getpass.getuser()}",
             "--innodb-log-file-size=16M",
             "--innodb-flush-log-at-trx-commit=2",
