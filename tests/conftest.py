@@ -1,9 +1,11 @@
 import pytest
 
 from tests.support.deployment import Deployment
-from tests.support.mariadb import MariaDB
+from tests.support.mariadb import MariaDB, MySQL
 from tests.support.postgres import Postgres
 from tests.support.simulation import Simulation
+
+SERVERS = ["postgres", "mariadb", pytest.param("mysql", marks=pytest.mark.slow)]
 
 
 @pytest.fixture(scope="session")
@@ -20,7 +22,14 @@ def mariadb():
     server.close()
 
 
-@pytest.fixture(params=["sqlite", "postgres", "mariadb"])
+@pytest.fixture(scope="session")
+def mysql():
+    server = MySQL()
+    yield server
+    server.close()
+
+
+@pytest.fixture(params=["sqlite", *SERVERS])
 def database_url(request, tmp_path):
     """An empty database of each kind that can hold the metadata."""
     if request.param == "sqlite":

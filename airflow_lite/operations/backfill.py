@@ -18,7 +18,9 @@ from airflow_lite.operations.clear import clear_instances
 from airflow_lite.operations.drafts import draft_slot_run
 from airflow_lite.operations.trigger import check_conf, require_loadable
 from airflow_lite.store import audit, catalog, changes, instances, runs
+from airflow_lite.store.columns import in_batches
 from airflow_lite.store.database import Db, Store
+from airflow_lite.store.retry import retried
 
 MOST_RUNS = 20_000
 _RUNS_PER_COMMIT = 50  # The scheduler waits while a batch is written.
@@ -68,14 +70,21 @@ def backfill(store: Store, wanted: Backfill, *, by: str) -> list[RunRecord]:
     made: list[RunRecord] = []
     now = store.clock()
     slots = list(wanted.slots)[:: -1 if wanted.backwards else 1]
-    for first in range(0, len(slots), _RUNS_PER_COMMIT):
+
+    @retried
+    def queue_batch(batch: list[Slot]) -> list[RunRecord]:
+        queued: list[RunRecord] = []
         with store.intervening() as db:
             if not made:
                 audit.record(db, "backfill", by, now, dag_id=dag.dag_id, runs=len(slots))
-            for slot in slots[first : first + _RUNS_PER_COMMIT]:
+            for slot in batch:
                 run = draft_slot_run(dag, graph.spec.era, RunType.BACKFILL_JOB, slot, now)
-                run.conf, run.options = wanted.conf, _options(wanted, is_first=not made)
-                made.append(_queue(db, graph, run, wanted, now))
+                run.conf, run.options = wanted.conf, _options(wanted, is_first=not (made or queued))
+                queued.append(_queue(db, graph, run, wanted, now))
+        return queued
+
+    for batch in in_batches(slots, _RUNS_PER_COMMIT):
+        made += queue_batch(batch)
     return sorted(made, key=lambda run: run.sort_date)
 
 

@@ -1,10 +1,11 @@
 import pytest
 
+from tests.conftest import SERVERS
 from tests.support.brokers import Redis
 from tests.support.machines import Machines
 
 
-@pytest.fixture(params=["postgres", "mariadb"])
+@pytest.fixture(params=SERVERS)
 def server(request):
     return request.getfixturevalue(request.param)
 

@@ -1,4 +1,4 @@
-"""A MariaDB server of the tests' own, on loopback, with the settings that it ships with."""
+"""A MariaDB or MySQL server of the tests' own, on loopback, with the settings it ships with."""
 
 import getpass
 import secrets
@@ -8,13 +8,14 @@ import tempfile
 from pathlib import Path
 
 import pymysql
+import pytest
 
 from tests.support.waiting import free_port, is_listening, require_program, wait_for
 
 
 class MariaDB:
     def __init__(self):
-        self._program = require_program("mariadbd", "/usr/sbin")
+        self._program = self._find()
         self._folder = Path(tempfile.mkdtemp(prefix="mariadb-"))
         self.port = free_port()
         self._options = [
@@ -22,14 +23,23 @@ class MariaDB:
             f"--datadir={self._folder / 'data'}",
             f"--tmpdir={self._folder}",  # A starting server deletes the temporary tables there.
             f"--user={getpass.getuser()}",
-            "--innodb-log-file-size=16M",
             "--innodb-flush-log-at-trx-commit=2",
         ]
-        install = [require_program("mariadb-install-db"), *self._options, "--skip-test-db"]
-        subprocess.run(
-            [*install, "--auth-root-authentication-method=normal"], check=True, capture_output=True
-        )
+        subprocess.run(self._installation(), check=True, capture_output=True)
         self.start()
+
+    def _find(self):
+        return require_program("mariadbd", "/usr/sbin")
+
+    def _installation(self):
+        self._options.append("--innodb-log-file-size=16M")
+        program = require_program("mariadb-install-db")
+        return [
+            program,
+            *self._options,
+            "--skip-test-db",
+            "--auth-root-authentication-method=normal",
+        ]
 
     def url(self, database="mysql"):
         return f"mysql://root@127.0.0.1:{self.port}/{database}"
@@ -46,7 +56,7 @@ class MariaDB:
             self._process = subprocess.Popen(
                 [self._program, *self._options, *address], stdout=log, stderr=log
             )
-        wait_for(lambda: is_listening(self.port), "MariaDB to listen")
+        wait_for(lambda: is_listening(self.port), "the server to listen")
 
     def stop(self):
         self._process.terminate()
@@ -56,3 +66,15 @@ class MariaDB:
         self._process.kill()
         self._process.wait()
         shutil.rmtree(self._folder)
+
+
+class MySQL(MariaDB):
+    def _find(self):
+        program = require_program("mysqld")
+        if b"MariaDB" in subprocess.check_output([program, "--version"]):
+            pytest.skip("the first mysqld on PATH is MariaDB's")
+        return program
+
+    def _installation(self):
+        self._options.append("--mysqlx=OFF")
+        return [self._program, *self._options, "--initialize-insecure"]
