@@ -63,8 +63,7 @@ def serve_scheduler(
 
 def run_ticket(store: Store, token: str) -> None:
     """Run one queued launch to its end, for an executor that starts a command for each."""
-    with closing(Host(store)) as host:
-        host.templates.warm_up()
+    with closing(Host(store, may_fork=False)) as host:  # One try is not worth a template.
         supervisor = Supervisor(host, takes_over=False)
         supervisor.accept([token])
         stop = supervisor.stop_tasks

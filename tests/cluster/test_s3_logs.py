@@ -2,15 +2,16 @@
 
 import json
 import shutil
-import subprocess
 from contextlib import closing
 from urllib.request import Request, urlopen
 
 import pytest
 
 from tests.providers.environments import PROJECT, with_packages
+from tests.providers.pipeline import offline
+from tests.providers.servers import serving
 from tests.support.deployment import Deployment
-from tests.support.waiting import free_port, is_listening, wait_for
+from tests.support.waiting import free_port, wait_for
 
 pytestmark = pytest.mark.slow
 
@@ -22,25 +23,20 @@ def programs():
 
 
 @pytest.fixture
-def endpoint(programs):
+def endpoint(programs, tmp_path):
     port = free_port()
     command = [programs / "moto_server", "--host", "127.0.0.1", "--port", str(port)]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as server:
-        try:
-            wait_for(lambda: is_listening(port), "moto to listen")
-            urlopen(Request(f"http://127.0.0.1:{port}/bucket", method="PUT")).close()
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            server.kill()
+    with serving(command, port, tmp_path, offline({}, tmp_path)):
+        urlopen(Request(f"http://127.0.0.1:{port}/bucket", method="PUT")).close()
+        yield f"http://127.0.0.1:{port}"
 
 
 def test_a_log_is_read_from_s3_once_the_local_one_is_gone(tmp_path, programs, endpoint):
     options = {"key": "testing", "secret": "testing", "endpoint_url": endpoint}
     with closing(Deployment(tmp_path / "home", airflow=programs / "airflow")) as deployment:
-        deployment.env |= {
+        deployment.env = offline(deployment.env, tmp_path) | {
             "AIRFLOW__LOGGING__REMOTE_BASE_LOG_FOLDER": "s3://bucket/logs",
             "AIRFLOW__LOGGING__REMOTE_STORAGE_OPTIONS": json.dumps(options),
-            "AWS_EC2_METADATA_DISABLED": "true",
         }
         deployment.add_dag("d", "with DAG('d', **ONCE): task(print, task_id='a')('größer')")
         deployment.start()

@@ -23,11 +23,12 @@ _KEEPALIVES: dict[str, Any] = {
     "tcp_user_timeout": 30_000,
 }
 _RECONNECT_SECONDS = 1
+# A client that froze in the middle of a batch of statements is not called idle.
 _END_FROZEN = text(f"""
     SELECT pg_terminate_backend(pid) FROM pg_stat_activity
     WHERE datname = current_database() AND usename = current_user
       AND application_name = 'airflow-lite' AND backend_xid IS NOT NULL
-      AND state = 'idle in transaction'
+      AND wait_event = 'ClientRead'
       AND state_change < clock_timestamp() - interval '{FROZEN_SECONDS} seconds'
 """)
 
