@@ -79,13 +79,11 @@ KEYS_BY_SECTION = {
         worker_log_server_port
     """,
     "metrics": """
-        dag_tags_in_metrics legacy_names_on metrics_allow_list metrics_block_list
-        metrics_use_pattern_match otel_debugging_on otel_host otel_interval_milliseconds otel_on
-        otel_port otel_prefix otel_service otel_ssl_active stat_name_handler statsd_allow_list
-        statsd_block_list statsd_custom_client_path statsd_datadog_enabled
-        statsd_datadog_metrics_tags statsd_datadog_tags statsd_disabled_tags statsd_host
-        statsd_influxdb_enabled statsd_ipv6 statsd_on statsd_port statsd_prefix statsd_socket_path
-        timer_unit_consistency
+        dag_tags_in_metrics legacy_names_on metrics_use_pattern_match otel_debugging_on otel_host
+        otel_interval_milliseconds otel_on otel_port otel_prefix otel_service otel_ssl_active
+        stat_name_handler statsd_custom_client_path statsd_datadog_enabled
+        statsd_datadog_metrics_tags statsd_datadog_tags statsd_disabled_tags
+        statsd_influxdb_enabled statsd_socket_path timer_unit_consistency
     """,
     "operators": """
         allow_illegal_arguments default_cpus default_disk default_gpus default_ram
@@ -103,8 +101,8 @@ KEYS_BY_SECTION = {
         pool_metrics_interval print_stats_interval processor_poll_interval run_duration
         schedule_after_task_execution scheduler_health_check_server_host
         scheduler_health_check_server_port scheduler_health_check_threshold scheduler_heartbeat_sec
-        scheduler_idle_sleep_time stale_dag_threshold standalone_dag_processor statsd_allow_list
-        statsd_custom_client_path statsd_host statsd_on statsd_port statsd_prefix
+        scheduler_idle_sleep_time stale_dag_threshold standalone_dag_processor
+        statsd_custom_client_path
         task_instance_heartbeat_sec task_instance_heartbeat_timeout_detection_interval
         task_queued_timeout_check_interval ti_metrics_interval trigger_timeout_check_interval
         use_job_schedule use_row_level_locking zombie_detection_interval

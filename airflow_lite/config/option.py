@@ -117,6 +117,10 @@ def words(text: str) -> list[str]:
     return [word.strip() for word in text.split(",") if word.strip()]
 
 
+def patterns(text: str) -> list[str]:
+    return [pattern(word) for word in words(text)]
+
+
 def json_object(text: str) -> dict[str, Any]:
     import json
 

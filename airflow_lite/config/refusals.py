@@ -92,9 +92,16 @@ REFUSALS = (
         "Describe the pod in [kubernetes_executor] pod_template_file.",
     ),
     Refusal(
-        "metrics.statsd_on scheduler.statsd_on metrics.otel_on traces.otel_on sentry.sentry_on",
+        "metrics.otel_on traces.otel_on sentry.sentry_on",
         _OFF,
-        "Nothing is sent to StatsD, OpenTelemetry or Sentry.",
+        "Nothing is sent to OpenTelemetry or Sentry.",
+    ),
+    Refusal(
+        "metrics.statsd_datadog_enabled metrics.statsd_influxdb_enabled metrics.stat_name_handler "
+        "metrics.statsd_socket_path metrics.statsd_custom_client_path "
+        "scheduler.statsd_custom_client_path",
+        f"{_OFF}|{_EMPTY}",
+        "`Stats` sends plain StatsD over UDP.",
     ),
     Refusal("scheduler.allow_trigger_in_future", _OFF, "A run waits for its logical date."),
     Refusal("scheduler.enable_health_check", _OFF, "Use `jobs check`."),
