@@ -146,7 +146,8 @@ OTHER_SECTIONS = """
     cli common.io connection_test dask debug elasticsearch elasticsearch_configs execution_api fab
     github_enterprise hive imap kerberos kubernetes kubernetes_annotations
     kubernetes_environment_variables kubernetes_executor kubernetes_labels kubernetes_node_selectors
-    kubernetes_secrets ldap lineage local_kubernetes_executor mesos opensearch opensearch_configs
-    profiling sdk sentry smart_sensor smtp_provider standard state_store traces workers
+    kubernetes_secrets ldap lineage local_kubernetes_executor mesos openlineage opensearch
+    opensearch_configs profiling sdk sentry smart_sensor smtp_provider standard state_store
+    traces workers
 """
 """Those of providers and of parts that are not here. Their keys are not checked."""

@@ -103,6 +103,11 @@ REFUSALS = (
         f"{_OFF}|{_EMPTY}",
         "`Stats` sends plain StatsD over UDP.",
     ),
+    Refusal(
+        "openlineage.transport openlineage.config_path openlineage.config_conn_id",
+        _EMPTY,
+        "The OpenLineage provider cannot run here. Use a plugin's listeners.",
+    ),
     Refusal("scheduler.allow_trigger_in_future", _OFF, "A run waits for its logical date."),
     Refusal("scheduler.enable_health_check", _OFF, "Use `jobs check`."),
     Refusal(
