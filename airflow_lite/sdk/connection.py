@@ -36,7 +36,7 @@ class Connection(LoggingMixin, metaclass=Stored):
     ) -> None:
         self.conn_id, self.conn_type, self.description = conn_id, conn_type, description
         self.host, self.port, self.schema = host, port, schema
-        self.login, self.password = login, password
+        self.login, self.password = _as_text(login), _as_text(password)
         self.extra = extra if extra is None or isinstance(extra, str) else json.dumps(extra)
         if uri:
             if any((conn_type, host, login, password, schema, port, extra)):
@@ -176,6 +176,12 @@ class Connection(LoggingMixin, metaclass=Stored):
         except Exception as error:
             return False, str(error)
         return succeeded, message
+
+
+def _as_text(value: Any) -> str | None:
+    """JSON and YAML make a number of a password that has only digits."""
+    text: str | None = str(value) if isinstance(value, int) else value
+    return text
 
 
 def _normal_type(scheme: str) -> str:
