@@ -281,10 +281,6 @@ NAMES: Table = {
     "airflow.io.path airflow.sdk airflow.sdk.io.path": {
         "compat.object_storage": "ObjectStoragePath"
     },
-    "airflow.lineage.hook airflow.sdk.lineage": {
-        "compat.provider_support": "HookLineage NoOpCollector get_hook_lineage_collector"
-    },
-    "airflow.stats airflow.sdk.observability.stats": {"compat.provider_support": "Stats"},
     "airflow.sdk airflow.sdk.bases.operator": {"sdk.operator": "BaseAsyncOperator"},
     "airflow.compat.functools": {":functools": "cache cached_property"},
     "airflow.typing_compat": {":typing": "Literal ParamSpec Protocol Self TypedDict TypeGuard"},

@@ -49,6 +49,21 @@ NAMES: Table = {
     },
     "airflow.utils.log.logging_mixin": {"compat.log_streams": "StreamLogWriter"},
     "airflow.lineage.entities": {"compat.lineage": "Column File Table Tag User"},
+    "airflow.lineage.hook airflow.sdk.lineage": {
+        "compat.hook_lineage": "* get_hook_lineage_collector DatasetLineageInfo=AssetLineageInfo"
+    },
+    "airflow.stats airflow.observability.stats": {"compat.stats": "Stats"},
+    "airflow.sdk.observability.stats": {"compat.stats": "Stats decr gauge incr timer=Timer timing"},
+    "airflow.models.asset": {"compat.provider_support": "expand_alias_to_assets"},
+    "airflow.datasets": {
+        "compat.provider_support": "expand_alias_to_datasets=expand_alias_to_assets"
+    },
+    "airflow.api_fastapi.auth.managers.models.resource_details": {
+        "compat.provider_support": "AssetAliasDetails AssetDetails"
+    },
+    "airflow.utils.operator_helpers airflow.sdk.bases.decorator": {
+        "compat.provider_support": "KeywordParameters"
+    },
     "airflow.utils.file airflow.utils.dag_processing": {"compat.files": "list_py_file_paths"},
     "airflow.utils.compression": {"compat.files": "uncompress_file"},
     "airflow.models airflow.models.base": {"core.limits": "ID_LEN=LONGEST_NAME"},

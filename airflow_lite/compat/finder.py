@@ -1,11 +1,12 @@
 """Serves `airflow.*` modules from the tables. Each name is imported when it is first used."""
 
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
@@ -22,7 +23,8 @@ from airflow_lite.compat.table import Contents, Index
 from airflow_lite.core.errors import suggestion
 
 INDEX = Index(core_names.NAMES, operator_names.NAMES, extension_names.NAMES, *provider_names.TABLES)
-_DROPPED = Index(provider_names.DROPPED)
+_PROVIDERS = "airflow.providers."
+_WORD = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+"
 
 
 def install(package_path: Sequence[str]) -> Callable[[str], Any]:
@@ -60,34 +62,31 @@ class _AliasFinder(_AliasLoader):
 
     def find_spec(self, name: str, path: Any = None, target: object = None) -> ModuleSpec | None:
         if name not in INDEX or name == "airflow":
-            return _restoring_spec(name, path) if name in _DROPPED else None
+            return self._providers_spec(name, path) if name.startswith(_PROVIDERS) else None
         spec = self.spec(name)
         if name == "airflow.providers":
             spec.submodule_search_locations = self._providers
         return spec
 
-
-class _RestoringLoader(SourceFileLoader):
-    """Loads a module of a provider, and lets it answer for the names that it has dropped."""
-
-    def exec_module(self, module: ModuleType) -> None:
-        super().exec_module(module)
-        own = vars(module).get("__getattr__", partial(object.__getattribute__, module))
-        dropped = _DROPPED.contents(self.name).names
-        vars(module)["__getattr__"] = lambda name: (
-            _attribute(self.name, name) if name in dropped else own(name)
-        )
+    def _providers_spec(self, name: str, path: Sequence[str]) -> ModuleSpec | None:
+        if name in _restoring("classes").CANNOT_RUN:
+            return self.spec(name)
+        spec: ModuleSpec | None = _restoring("loading").spec_for(name, path, _attribute)
+        return spec
 
 
-def _restoring_spec(name: str, path: Sequence[str]) -> ModuleSpec | None:
-    spec = PathFinder.find_spec(name, path) if _DROPPED.contents(name).names else None
-    if spec and isinstance(spec.loader, SourceFileLoader):
-        spec.loader = _RestoringLoader(name, spec.loader.path)
-    return spec
+def _restoring(module: str) -> Any:
+    """Only a process that imports a provider pays for these."""
+    return import_module(f"airflow_lite.compat.restoring.{module}")
+
+
+def _is_dropped(path: str) -> bool:
+    return path.startswith(_PROVIDERS) and path in _restoring("classes").INDEX
 
 
 def _contents(path: str) -> Contents:
-    return (INDEX if path in INDEX else _DROPPED).contents(path)
+    index = INDEX if path in INDEX or not _is_dropped(path) else _restoring("classes").INDEX
+    return index.contents(path)
 
 
 def _attribute(path: str, name: str) -> Any:
@@ -141,15 +140,30 @@ def public_names(path: str) -> list[str]:
 
 def _absence(dotted: str) -> str:
     """Say why there is no such module or name, and what to do."""
-    if advice := unsupported.advice_for(dotted):
+    if advice := unsupported.advice_within(dotted):
         return f"airflow-lite does not have {dotted}. {advice}"
     parent, _, name = dotted.rpartition(".")
     siblings = [
         path.rpartition(".")[2] for path in INDEX.paths() if path.rpartition(".")[0] == parent
     ]
-    nearest = suggestion(name, [*siblings, *_contents(parent).names])
+    nearest = _renamed(parent, name) or suggestion(name, [*siblings, *_contents(parent).names])
     nearest += plugin_modules.failures(dotted)
     return f"airflow-lite does not have {dotted}.{nearest} docs/compatibility.md lists what it has."
+
+
+def _renamed(path: str, name: str) -> str:
+    """Providers have mostly reordered the words of a name, which `suggestion` does not see."""
+
+    def likeness(other: str) -> float:
+        words, others = ({w.lower() for w in re.findall(_WORD, n)} for n in (name, other))
+        return len(words & others) / len(words | others)
+
+    for module in _contents(path).whole_modules:
+        if module.startswith(_PROVIDERS) and module in sys.modules:
+            best = max(public_names(path), key=likeness)
+            if likeness(best) >= 0.4:
+                return f" Its provider's nearest is {module}.{best}."
+    return ""
 
 
 class _LastResort(_AliasLoader):
@@ -157,7 +171,7 @@ class _LastResort(_AliasLoader):
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         # An empty family, such as apache, lets the import go on to the provider's whole name.
-        is_dropped = name in _DROPPED and not provider_names.install_advice(name)
+        is_dropped = _is_dropped(name) and not provider_names.install_advice(name)
         if is_dropped or provider_names.is_family(name):
             return self.spec(name)
         if from_plugin := plugin_modules.spec_for(name):
@@ -168,7 +182,7 @@ class _LastResort(_AliasLoader):
             return None
         if advice := provider_names.install_advice(name):
             raise ModuleNotFoundError(f"No module named {name!r}. {advice}", name=name)
-        if parent in INDEX:
+        if parent in INDEX or unsupported.advice_within(name):
             # With its own name on it, `from parent import name` would replace the message.
             raise ModuleNotFoundError(_absence(name))
         return None

@@ -1,4 +1,4 @@
-"""Where the modules of Airflow 1.10, and those that providers once had, have gone.
+"""Where the modules of Airflow 1.10 have gone.
 
 A key lists old modules. Its value is today's module under `airflow.providers`, followed by any
 names that have changed, as `Old=New`.
@@ -80,15 +80,17 @@ FROM_CONTRIB = {
     "hooks.aws_firehose_hook": "amazon.aws.hooks.firehose AwsFirehoseHook=FirehoseHook",
     "hooks.aws_glue_catalog_hook": "amazon.aws.hooks.glue_catalog "
     "AwsGlueCatalogHook=GlueCatalogHook",
-    "hooks.aws_hook": "amazon.aws.hooks.base_aws AwsHook=AwsBaseHook",
+    "hooks.aws_hook": "amazon.aws.hooks.base_aws",
     "hooks.aws_lambda_hook": "amazon.aws.hooks.lambda_function AwsLambdaHook=LambdaHook",
     "hooks.aws_logs_hook": "amazon.aws.hooks.logs",
     "hooks.aws_sns_hook": "amazon.aws.hooks.sns AwsSnsHook=SnsHook",
     "hooks.aws_sqs_hook": "amazon.aws.hooks.sqs SQSHook=SqsHook",
+    "hooks.azure_container_instance_hook": "microsoft.azure.hooks.container_instance",
+    "hooks.azure_container_registry_hook": "microsoft.azure.hooks.container_registry",
+    "hooks.azure_container_volume_hook": "microsoft.azure.hooks.container_volume",
     "hooks.azure_cosmos_hook": "microsoft.azure.hooks.cosmos",
     "hooks.azure_data_lake_hook": "microsoft.azure.hooks.data_lake",
     "hooks.azure_fileshare_hook": "microsoft.azure.hooks.fileshare",
-    "hooks.bigquery_hook": "google.cloud.hooks.bigquery",
     "hooks.cassandra_hook": "apache.cassandra.hooks.cassandra",
     "hooks.databricks_hook": "databricks.hooks.databricks",
     "hooks.datadog_hook": "datadog.hooks.datadog",
@@ -96,15 +98,12 @@ FROM_CONTRIB = {
     "hooks.discord_webhook_hook": "discord.hooks.discord_webhook",
     "hooks.emr_hook": "amazon.aws.hooks.emr",
     "hooks.ftp_hook": "ftp.hooks.ftp",
-    "hooks.gcp_api_base_hook": "google.common.hooks.base_google GoogleCloudBaseHook=GoogleBaseHook",
-    "hooks.gcp_dataproc_hook": "google.cloud.hooks.dataproc DataProcHook=DataprocHook",
-    "hooks.gcp_pubsub_hook": "google.cloud.hooks.pubsub",
-    "hooks.gcs_hook": "google.cloud.hooks.gcs GoogleCloudStorageHook=GCSHook",
-    "hooks.gdrive_hook": "google.suite.hooks.drive",
+    "hooks.grpc_hook": "grpc.hooks.grpc",
     "hooks.imap_hook": "imap.hooks.imap",
     "hooks.jenkins_hook": "jenkins.hooks.jenkins",
     "hooks.jira_hook": "atlassian.jira.hooks.jira",
     "hooks.mongo_hook": "mongo.hooks.mongo",
+    "hooks.openfaas_hook": "openfaas.hooks.openfaas",
     "hooks.pagerduty_hook": "pagerduty.hooks.pagerduty",
     "hooks.redis_hook": "redis.hooks.redis",
     "hooks.redshift_hook": "amazon.aws.hooks.redshift_cluster",
@@ -121,57 +120,41 @@ FROM_CONTRIB = {
     "hooks.vertica_hook": "vertica.hooks.vertica",
     "hooks.wasb_hook": "microsoft.azure.hooks.wasb",
     "hooks.winrm_hook": "microsoft.winrm.hooks.winrm",
+    "operators.adls_list_operator": "microsoft.azure.operators.adls "
+    "AzureDataLakeStorageListOperator=ADLSListOperator",
     "operators.aws_athena_operator": "amazon.aws.operators.athena AWSAthenaOperator=AthenaOperator",
     "operators.aws_sqs_publish_operator": "amazon.aws.operators.sqs "
     "SQSPublishOperator=SqsPublishOperator",
     "operators.awsbatch_operator": "amazon.aws.operators.batch AWSBatchOperator=BatchOperator",
-    "operators.bigquery_check_operator operators.bigquery_get_data operators.bigquery_operator "
-    "operators.bigquery_table_delete_operator": "google.cloud.operators.bigquery "
-    "BigQueryTableDeleteOperator=BigQueryDeleteTableOperator",
-    "operators.bigquery_to_bigquery": "google.cloud.transfers.bigquery_to_bigquery",
-    "operators.bigquery_to_gcs": "google.cloud.transfers.bigquery_to_gcs "
-    "BigQueryToCloudStorageOperator=BigQueryToGCSOperator",
+    "operators.azure_container_instances_operator": "microsoft.azure.operators.container_instances",
+    "operators.azure_cosmos_operator": "microsoft.azure.operators.cosmos",
     "operators.databricks_operator": "databricks.operators.databricks",
-    "operators.dataproc_operator": "google.cloud.operators.dataproc "
-    "DataprocClusterCreateOperator=DataprocCreateClusterOperator "
-    "DataprocClusterDeleteOperator=DataprocDeleteClusterOperator",
     "operators.dingding_operator": "dingding.operators.dingding",
     "operators.discord_webhook_operator": "discord.operators.discord_webhook",
+    "operators.docker_swarm_operator": "docker.operators.docker_swarm",
     "operators.druid_operator": "apache.druid.operators.druid",
+    "operators.dynamodb_to_s3": "amazon.aws.transfers.dynamodb_to_s3",
     "operators.ecs_operator": "amazon.aws.operators.ecs ECSOperator=EcsRunTaskOperator",
     "operators.emr_add_steps_operator operators.emr_create_job_flow_operator "
     "operators.emr_terminate_job_flow_operator": "amazon.aws.operators.emr",
-    "operators.file_to_gcs": "google.cloud.transfers.local_to_gcs "
-    "FileToGoogleCloudStorageOperator=LocalFilesystemToGCSOperator",
     "operators.file_to_wasb": "microsoft.azure.transfers.local_to_wasb "
     "FileToWasbOperator=LocalFilesystemToWasbOperator",
-    "operators.gcp_container_operator": "google.cloud.operators.kubernetes_engine "
-    "GKEPodOperator=GKEStartPodOperator",
-    "operators.gcs_delete_operator operators.gcs_list_operator operators.gcs_operator": (
-        "google.cloud.operators.gcs GoogleCloudStorageDeleteOperator=GCSDeleteObjectsOperator "
-        "GoogleCloudStorageListOperator=GCSListObjectsOperator "
-        "GoogleCloudStorageCreateBucketOperator=GCSCreateBucketOperator"
-    ),
-    "operators.gcs_download_operator": "google.cloud.transfers.gcs_to_local "
-    "GoogleCloudStorageDownloadOperator=GCSToLocalFilesystemOperator",
-    "operators.gcs_to_bq": "google.cloud.transfers.gcs_to_bigquery "
-    "GoogleCloudStorageToBigQueryOperator=GCSToBigQueryOperator",
-    "operators.gcs_to_gcs": "google.cloud.transfers.gcs_to_gcs "
-    "GoogleCloudStorageToGoogleCloudStorageOperator=GCSToGCSOperator",
+    "operators.hive_to_dynamodb": "amazon.aws.transfers.hive_to_dynamodb "
+    "HiveToDynamoDBTransferOperator=HiveToDynamoDBOperator",
+    "operators.imap_attachment_to_s3_operator": "amazon.aws.transfers.imap_attachment_to_s3",
     "operators.jenkins_job_trigger_operator": "jenkins.operators.jenkins_job_trigger",
     "operators.jira_operator": "atlassian.jira.operators.jira",
     "operators.kubernetes_pod_operator": "cncf.kubernetes.operators.pod",
     "operators.mongo_to_s3": "amazon.aws.transfers.mongo_to_s3",
-    "operators.mysql_to_gcs": "google.cloud.transfers.mysql_to_gcs "
-    "MySqlToGoogleCloudStorageOperator=MySQLToGCSOperator",
-    "operators.postgres_to_gcs_operator": "google.cloud.transfers.postgres_to_gcs "
-    "PostgresToGoogleCloudStorageOperator=PostgresToGCSOperator",
-    "operators.pubsub_operator": "google.cloud.operators.pubsub "
-    "PubSubPublishOperator=PubSubPublishMessageOperator",
+    "operators.oracle_to_azure_data_lake_transfer": "microsoft.azure.transfers"
+    ".oracle_to_azure_data_lake "
+    "OracleToAzureDataLakeTransfer=OracleToAzureDataLakeOperator",
+    "operators.oracle_to_oracle_transfer": "oracle.transfers.oracle_to_oracle "
+    "OracleToOracleTransfer=OracleToOracleOperator",
     "operators.redis_publish_operator": "redis.operators.redis_publish",
-    "operators.s3_to_gcs_operator": "google.cloud.transfers.s3_to_gcs "
-    "S3ToGoogleCloudStorageOperator=S3ToGCSOperator",
     "operators.s3_to_sftp_operator": "amazon.aws.transfers.s3_to_sftp",
+    "operators.sagemaker_base_operator "
+    "operators.sagemaker_endpoint_config_operator": "amazon.aws.operators.sagemaker",
     "operators.sagemaker_endpoint_operator operators.sagemaker_model_operator "
     "operators.sagemaker_training_operator operators.sagemaker_transform_operator "
     "operators.sagemaker_tuning_operator": "amazon.aws.operators.sagemaker",
@@ -193,52 +176,26 @@ FROM_CONTRIB = {
     "secrets.aws_secrets_manager": "amazon.aws.secrets.secrets_manager",
     "secrets.aws_systems_manager": "amazon.aws.secrets.systems_manager",
     "secrets.azure_key_vault": "microsoft.azure.secrets.key_vault",
-    "secrets.gcp_secrets_manager": "google.cloud.secrets.secret_manager "
-    "CloudSecretsManagerBackend=CloudSecretManagerBackend",
     "secrets.hashicorp_vault": "hashicorp.secrets.vault",
     "sensors.aws_athena_sensor": "amazon.aws.sensors.athena",
     "sensors.aws_glue_catalog_partition_sensor": "amazon.aws.sensors.glue_catalog_partition "
     "AwsGlueCatalogPartitionSensor=GlueCatalogPartitionSensor",
+    "sensors.aws_redshift_cluster_sensor": "amazon.aws.sensors.redshift_cluster "
+    "AwsRedshiftClusterSensor=RedshiftClusterSensor",
     "sensors.aws_sqs_sensor": "amazon.aws.sensors.sqs SQSSensor=SqsSensor",
-    "sensors.bigquery_sensor": "google.cloud.sensors.bigquery "
-    "BigQueryTableSensor=BigQueryTableExistenceSensor",
-    "sensors.emr_base_sensor sensors.emr_job_flow_sensor sensors.emr_step_sensor": (
-        "amazon.aws.sensors.emr"
-    ),
+    "sensors.azure_cosmos_sensor": "microsoft.azure.sensors.cosmos",
+    "sensors.cassandra_record_sensor": "apache.cassandra.sensors.record",
+    "sensors.cassandra_table_sensor": "apache.cassandra.sensors.table",
+    "sensors.emr_base_sensor sensors.emr_job_flow_sensor "
+    "sensors.emr_step_sensor": "amazon.aws.sensors.emr",
     "sensors.ftp_sensor": "ftp.sensors.ftp",
-    "sensors.gcs_sensor": "google.cloud.sensors.gcs "
-    "GoogleCloudStorageObjectSensor=GCSObjectExistenceSensor "
-    "GoogleCloudStorageObjectUpdatedSensor=GCSObjectUpdateSensor "
-    "GoogleCloudStoragePrefixSensor=GCSObjectsWithPrefixExistenceSensor",
     "sensors.imap_attachment_sensor": "imap.sensors.imap_attachment",
     "sensors.mongo_sensor": "mongo.sensors.mongo",
-    "sensors.pubsub_sensor": "google.cloud.sensors.pubsub",
     "sensors.redis_key_sensor": "redis.sensors.redis_key",
+    "sensors.sagemaker_base_sensor sensors.sagemaker_endpoint_sensor "
+    "sensors.sagemaker_training_sensor sensors.sagemaker_transform_sensor "
+    "sensors.sagemaker_tuning_sensor": "amazon.aws.sensors.sagemaker",
     "sensors.sftp_sensor": "sftp.sensors.sftp",
     "sensors.wasb_sensor": "microsoft.azure.sensors.wasb",
 }
 """Old modules are under `airflow.contrib`."""
-
-
-def _aws(kind: str, names: str) -> str:
-    return " ".join(f"amazon.aws.{kind}.{name}" for name in names.split())
-
-
-FROM_PROVIDERS = {
-    _aws("operators", "emr_add_steps emr_create_job_flow emr_modify_cluster")
-    + " amazon.aws.operators.emr_terminate_job_flow": "amazon.aws.operators.emr",
-    _aws("operators", "s3_bucket s3_copy_object s3_delete_objects s3_file_transform s3_list"): (
-        "amazon.aws.operators.s3"
-    ),
-    _aws(
-        "operators",
-        "sagemaker_endpoint sagemaker_endpoint_config sagemaker_model "
-        "sagemaker_processing sagemaker_training sagemaker_transform sagemaker_tuning",
-    ): ("amazon.aws.operators.sagemaker"),
-    _aws("sensors", "emr_base emr_job_flow emr_step"): "amazon.aws.sensors.emr",
-    _aws("sensors", "s3_key s3_keys_unchanged"): "amazon.aws.sensors.s3",
-    "cncf.kubernetes.operators.kubernetes_pod": "cncf.kubernetes.operators.pod",
-    "microsoft.azure.transfers.file_to_wasb": "microsoft.azure.transfers.local_to_wasb "
-    "FileToWasbOperator=LocalFilesystemToWasbOperator",
-}
-"""Old modules are under `airflow.providers` too."""

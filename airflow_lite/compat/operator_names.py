@@ -95,6 +95,7 @@ NAMES: Table = {
         "operators.human.operators": "ApprovalOperator HITLBranchOperator HITLEntryOperator "
         "HITLOperator",
     },
+    "airflow.sdk airflow.sdk.bases.resumablejobmixin": {"operators.resumable": "ResumableJobMixin"},
     # Sensors
     "airflow.providers.standard.sensors.asset": {
         "operators.sensors.asset": "AssetEventSensor DataIntervalEnd DataIntervalStart LogicalDate "

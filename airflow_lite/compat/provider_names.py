@@ -1,11 +1,11 @@
 """The import paths that lead to Apache's provider packages, and to our adapters over them."""
 
-from airflow_lite.compat import moved_paths
+from airflow_lite.compat import moved_google_paths, moved_paths
 from airflow_lite.compat.table import Table
 from airflow_lite.config.installed_providers import install_command
 
 
-def _moved(root: str, moves: dict[str, str]) -> Table:
+def moved(root: str, moves: dict[str, str]) -> Table:
     table = {}
     for paths, target in moves.items():
         module, _, renamed = target.partition(" ")
@@ -14,7 +14,7 @@ def _moved(root: str, moves: dict[str, str]) -> Table:
     return table
 
 
-_SQL_OPERATORS = {
+SQL_OPERATORS = {
     "PostgresOperator": ("operators.postgres_operator", "postgres.operators.postgres"),
     "MySqlOperator": ("operators.mysql_operator", "mysql.operators.mysql"),
     "MsSqlOperator": ("operators.mssql_operator", "microsoft.mssql.operators.mssql"),
@@ -26,9 +26,20 @@ _SQL_OPERATORS = {
 }
 PROVIDER_OF = {
     name: "airflow.providers." + path.partition(".operators.")[0]
-    for name, (_, path) in _SQL_OPERATORS.items()
+    for name, (_, path) in SQL_OPERATORS.items()
+} | dict.fromkeys(
+    ("Port", "PodRuntimeInfoEnv", "Resources", "Volume", "VolumeMount"),
+    "airflow.providers.cncf.kubernetes",
+)
+"""These adapters do not import the provider that they need, whose absence is to be reported."""
+
+DATAPROC_JOBS = ("Hadoop", "Hive", "Pig", "PySpark", "Spark", "SparkSql")
+POD_PARTS = {
+    "pod": "Port Resources",
+    "pod_runtime_info_env": "PodRuntimeInfoEnv",
+    "volume": "Volume",
+    "volume_mount": "VolumeMount",
 }
-"""These adapters import only the common SQL provider, but need their database's to run."""
 
 _SENSORS = {
     ":airflow.providers.amazon.aws.sensors.s3": "S3KeySensor",
@@ -39,6 +50,7 @@ _SENSORS = {
     ":airflow.providers.common.sql.sensors.sql": "SqlSensor",
     ":airflow.providers.http.sensors.http": "HttpSensor",
     "compat.adapters.amazon": "S3PrefixSensor",
+    "compat.adapters.hdfs": "HdfsSensor",
 }
 _FROM_PACKAGES: Table = {
     "airflow.hooks": {
@@ -48,9 +60,10 @@ _FROM_PACKAGES: Table = {
         ),
         ":airflow.providers.http.hooks.http": "HttpHook",
         ":airflow.providers.mysql.hooks.mysql": "MySqlHook",
-        ":airflow.providers.postgres.hooks.postgres": "PostgresHook",
         ":airflow.providers.sqlite.hooks.sqlite": "SqliteHook",
         ":airflow.providers.ssh.hooks.ssh": "SSHHook",
+        "compat.adapters.hdfs": "HDFSHook",
+        "compat.adapters.postgres": "PostgresHook",
     },
     "airflow.operators": {
         ":airflow.providers.apache.hive.operators.hive": "HiveOperator",
@@ -60,54 +73,42 @@ _FROM_PACKAGES: Table = {
     "airflow.operators airflow.operators.sensors airflow.sensors": _SENSORS,
 }
 _ADAPTED: Table = {
-    **{f"airflow.{old}": {"compat.adapters.sql": n} for n, (old, _) in _SQL_OPERATORS.items()},
+    **{f"airflow.{old}": {"compat.adapters.sql": n} for n, (old, _) in SQL_OPERATORS.items()},
+    **{
+        f"airflow.kubernetes.{module} airflow.contrib.kubernetes.{module}": {
+            "compat.adapters.kubernetes": names
+        }
+        for module, names in POD_PARTS.items()
+    },
+    "airflow.contrib.hooks.aws_hook": {"compat.adapters.amazon": "AwsHook"},
     "airflow.contrib.operators.bigquery_operator": {
-        "compat.adapters.bigquery": "BigQueryOperator=BigQueryExecuteQueryOperator"
+        "compat.adapters.bigquery": "BigQueryOperator=BigQueryExecuteQueryOperator "
+        "BigQueryCreateEmptyTableOperator BigQueryCreateExternalTableOperator"
     },
-    "airflow.contrib.operators.slack_webhook_operator": {
-        "compat.adapters.slack": "SlackWebhookOperator"
+    "airflow.contrib.operators.dataproc_operator": {
+        "compat.adapters.dataproc": " ".join(
+            f"DataProc{kind}Operator=DataprocSubmit{kind}JobOperator" for kind in DATAPROC_JOBS
+        )
     },
+    "airflow.contrib.sensors.hdfs_sensor": {
+        "compat.adapters.hdfs": "HdfsSensor HdfsSensorFolder=HdfsFolderSensor "
+        "HdfsSensorRegex=HdfsRegexSensor"
+    },
+    "airflow.hooks.hdfs_hook": {"compat.adapters.hdfs": "HDFSHook HDFSHookException"},
+    "airflow.hooks.postgres_hook": {"compat.adapters.postgres": "PostgresHook"},
+    "airflow.sensors.hdfs_sensor": {"compat.adapters.hdfs": "HdfsSensor"},
     "airflow.contrib.operators.ssh_operator": {"compat.adapters.ssh": "SSHOperator"},
     "airflow.operators.http_operator": {"compat.adapters.http": "SimpleHttpOperator"},
-    "airflow.operators.slack_operator": {"compat.adapters.slack": "SlackAPIPostOperator"},
     "airflow.sensors.s3_prefix_sensor": {"compat.adapters.amazon": "S3PrefixSensor"},
 }
 
 TABLES = (
-    _moved("airflow", moved_paths.FROM_CORE),
-    _moved("airflow.contrib", moved_paths.FROM_CONTRIB),
+    moved("airflow", moved_paths.FROM_CORE),
+    moved("airflow.contrib", moved_paths.FROM_CONTRIB | moved_google_paths.FROM_CONTRIB),
     _FROM_PACKAGES,
     _ADAPTED,
 )
 """Paths that airflow-lite serves."""
-
-_AWS = "airflow.providers.amazon.aws"
-DROPPED: Table = {
-    **_moved("airflow.providers", moved_paths.FROM_PROVIDERS),
-    **{
-        f"airflow.providers.{path}": {"compat.adapters.sql": name}
-        for name, (_, path) in _SQL_OPERATORS.items()
-    },
-    f"{_AWS}.operators.athena": {f":{_AWS}.operators.athena": "AWSAthenaOperator=AthenaOperator"},
-    f"{_AWS}.operators.ecs": {
-        f":{_AWS}.operators.ecs": "ECSOperator=EcsRunTaskOperator EcsOperator=EcsRunTaskOperator"
-    },
-    f"{_AWS}.operators.glue": {f":{_AWS}.operators.glue": "AwsGlueJobOperator=GlueJobOperator"},
-    f"{_AWS}.operators.redshift_sql": {"compat.adapters.sql": "RedshiftSQLOperator"},
-    f"{_AWS}.sensors.s3 {_AWS}.sensors.s3_prefix": {"compat.adapters.amazon": "S3PrefixSensor"},
-    f"{_AWS}.transfers.mysql_to_s3": {"compat.adapters.amazon": "MySQLToS3Operator"},
-    "airflow.providers.elasticsearch.hooks.elasticsearch": {
-        ":airflow.providers.elasticsearch.hooks.elasticsearch": (
-            "ElasticsearchHook=ElasticsearchSQLHook"
-        )
-    },
-    "airflow.providers.google.cloud.operators.bigquery": {
-        "compat.adapters.bigquery": "BigQueryExecuteQueryOperator"
-    },
-    "airflow.providers.http.operators.http": {"compat.adapters.http": "SimpleHttpOperator"},
-    "airflow.providers.trino.operators.trino": {"compat.adapters.sql": "TrinoOperator"},
-}
-"""What providers once had. A module or a name is served only if the installed one lacks it."""
 
 _FAMILIES = frozenset({"apache", "atlassian", "cncf", "common", "dbt", "microsoft"})
 """Providers whose names have two parts, such as apache.hive."""

@@ -1,13 +1,17 @@
-"""What providers ask of Airflow, and the lineage and metrics that they report to it."""
+"""Small things that providers ask of Airflow."""
 
-from collections.abc import Callable
-from contextlib import nullcontext
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
-from typing import Any
+from typing import Any, Self
 
 from lazy_object_proxy import Proxy
+
+from airflow_lite.core.requests import FindDatasetEvents
+from airflow_lite.sdk.backend import ask
+from airflow_lite.sdk.callables import determine_kwargs
+from airflow_lite.sdk.datasets import ALIAS_PREFIX, Asset
 
 IS_AT_LEAST = True
 """The answer to each of a provider's questions about the version of Airflow."""
@@ -25,36 +29,36 @@ def is_venv_installed() -> bool:
 
 
 @dataclass
-class HookLineage:
-    inputs: list[Any] = field(default_factory=list)
-    outputs: list[Any] = field(default_factory=list)
-    extra: list[Any] = field(default_factory=list)
+class KeywordParameters:
+    """Those of some keyword arguments that a function takes."""
+
+    kwargs: Mapping[str, Any]
+
+    @classmethod
+    def determine(
+        cls, func: Callable[..., Any], args: Collection[Any], kwargs: Mapping[str, Any]
+    ) -> Self:
+        return cls(determine_kwargs(func, args, kwargs))
+
+    def unpacking(self) -> Mapping[str, Any]:
+        return self.kwargs
 
 
-def _discard(*args: Any, **kwargs: Any) -> None:
-    return None
+def expand_alias_to_assets(alias_name: Any, *, session: Any = None) -> list[Asset]:
+    """Return the assets that have been published under an alias."""
+    alias = ALIAS_PREFIX + getattr(alias_name, "name", alias_name)
+    uris = dict.fromkeys(event.uri for event in ask(FindDatasetEvents(uri=alias)))
+    return [Asset(uri=uri) for uri in uris]
 
 
-class NoOpCollector:
-    """No lineage is gathered from hooks, since nothing here would read it."""
+@dataclass
+class AssetAliasDetails:
+    """Providers' `assets` modules import this and the next, which only identify something."""
 
-    has_collected = False
-    add_input_asset = add_output_asset = add_extra = create_asset = staticmethod(_discard)
-    add_input_dataset = add_output_dataset = staticmethod(_discard)
-
-    @property
-    def collected_assets(self) -> HookLineage:
-        return HookLineage()
+    id: str | None = None
 
 
-get_hook_lineage_collector: Callable[[], NoOpCollector] = NoOpCollector
-
-
-class Stats:
-    """There is no StatsD client, so metrics from user code go nowhere."""
-
-    incr = decr = gauge = timing = staticmethod(_discard)
-
-    @staticmethod
-    def timer(*args: Any, **kwargs: Any) -> nullcontext[None]:
-        return nullcontext()
+@dataclass
+class AssetDetails(AssetAliasDetails):
+    name: str | None = None
+    uri: str | None = None

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from airflow_lite.compat import finder, provider_names, unsupported
+from airflow_lite.compat.restoring import arguments, classes
 from airflow_lite.sdk import dag
 
 _INTRODUCTION = """\
@@ -23,6 +24,7 @@ def page() -> str:
             *_section("Accepted without effect", ("Name", "Why"), _without_effect()),
             *_section("Supported imports", ("Module", "Names"), _supported()),
             *_section("Old paths that need a provider", ("Module", "Served by"), _moved()),
+            *_section("Old arguments of providers", ("Class or method", "Arguments"), _renamed()),
         ]
     )
 
@@ -37,7 +39,8 @@ def _code(names: Iterable[str]) -> str:
 
 
 def _refused() -> Iterator[tuple[str, str]]:
-    yield from ((_code(paths.split()), why) for paths, why in unsupported.UNSUPPORTED.items())
+    for paths, why in (unsupported.UNSUPPORTED | unsupported.GONE).items():
+        yield _code(paths.split()), why
     yield from ((f"`DAG({name}=...)`", why) for name, why in dag.REFUSED.items())
 
 
@@ -45,7 +48,6 @@ def _without_effect() -> Iterator[tuple[str, str]]:
     yield _code(dag.WITHOUT_EFFECT), "There are no DAG bundles. A try runs the file as it is now."
     yield "`resources`", "Executors ignore it, in Airflow too. Use `executor_config`."
     yield "`allow_nested_operators`", "A task may always call another operator's `execute`."
-    yield "`Stats`, `get_hook_lineage_collector`", "Nothing reads metrics or lineage from hooks."
 
 
 def _supported() -> Iterator[tuple[str, str]]:
@@ -63,13 +65,20 @@ def _needs_provider(module: str) -> bool:
 
 
 def _moved() -> Iterator[tuple[str, str]]:
-    for table in (*provider_names.TABLES, provider_names.DROPPED):
+    for table in (*provider_names.TABLES, *classes.TABLES):
         for paths, entry in table.items():
             sources = (
                 _code([source[1:]]) if source[0] == ":" else f"an adapter: {_code(names.split())}"
                 for source, names in entry.items()
             )
             yield _code(paths.split()), ", ".join(sources)
+
+
+def _renamed() -> Iterator[tuple[str, str]]:
+    for targets, old in arguments.OLD_ARGUMENTS.items():
+        owners = (name for t in targets.split() for name in t.partition(":")[2].split(","))
+        names = (f"`{name}`" + " (only if off)" * (new is None) for name, new in old.items())
+        yield _code(owners), ", ".join(names)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,8 @@ UNSUPPORTED = {
     "airflow.models.renderedtifields": (
         "There is no such table. What it holds is kept, and deleted, with each TaskInstance."
     ),
-    "airflow.api_connexion airflow.api_fastapi airflow.api_internal airflow.cli": _INTERNALS,
+    "airflow.api_connexion airflow.api_fastapi.app airflow.api_fastapi.core_api "
+    "airflow.api_internal airflow.cli airflow.executors.workloads": _INTERNALS,
     "airflow.models.serialized_dag airflow.serialization.serialized_objects": (
         "DAGs are stored in another form. Load them with DagBag."
     ),
@@ -22,7 +23,6 @@ UNSUPPORTED = {
         _PARTITIONS
     ),
     "airflow.sdk.LoopDecision": "Loop inside one task, or let the DAG trigger itself.",
-    "airflow.sdk.ResumableJobMixin": "Keep the job's id in task_state_store.",
     "airflow.sdk.BaseDeadlineReference airflow.sdk.definitions.deadline.BaseDeadlineReference "
     "airflow.sdk.definitions.deadline.deadline_reference "
     "airflow.sdk.definitions.deadline.VariableInterval": (
@@ -35,11 +35,84 @@ UNSUPPORTED = {
         "Read the file at ti.log_filepath, or use the REST API."
     ),
     "airflow.utils.db_cleanup": "Run `airflow db clean` in a BashOperator.",
-    "airflow.models.dataset airflow.models.asset": "Read updates through inlet_events.",
+    "airflow.models.dataset airflow.models.asset.AssetEvent airflow.models.asset.AssetModel": (
+        "Read updates through inlet_events."
+    ),
     "airflow.sdk.result": "Read the task's XCom.",
     "airflow.sdk.AssetAndTimeSchedule": "Use a time schedule, and wait for the data with a sensor.",
 }
 
 
+def _in(module: str, names: str) -> str:
+    return " ".join(f"airflow.{module}.{name}" for name in names.split())
+
+
+_GOOGLE = "providers.google.cloud"
+
+GONE = {
+    "airflow.providers.openlineage": (
+        "The OpenLineage provider reads Airflow's own scheduler and tables, so it cannot run here. "
+        "Send lineage from a plugin's listeners and hook_lineage_readers."
+    ),
+    _in("providers.amazon.aws.sensors", "s3.S3KeySizeSensor s3_key.S3KeySizeSensor"): (
+        "Use S3KeySensor with check_fn."
+    ),
+    "airflow.providers.amazon.aws.hooks.kinesis.AwsFirehoseHook": "Use FirehoseHook.",
+    f"airflow.{_GOOGLE}.operators.bigquery.BigQueryPatchDatasetOperator "
+    "airflow.contrib.operators.bigquery_operator.BigQueryPatchDatasetOperator": (
+        "Use BigQueryUpdateDatasetOperator."
+    ),
+    f"airflow.{_GOOGLE}.operators.dataproc.DataprocScaleClusterOperator "
+    "airflow.contrib.operators.dataproc_operator.DataprocClusterScaleOperator": (
+        "Use DataprocUpdateClusterOperator."
+    ),
+    _in("contrib.operators.dataflow_operator", "DataFlowJavaOperator DataFlowPythonOperator")
+    + " "
+    + _in(
+        f"{_GOOGLE}.operators.dataflow",
+        "DataflowCreateJavaJobOperator DataflowCreatePythonJobOperator",
+    ): "Use BeamRunJavaPipelineOperator or BeamRunPythonPipelineOperator, of apache-beam.",
+    _in(_GOOGLE, "hooks.automl hooks.mlengine operators.automl operators.mlengine")
+    + " airflow.contrib.hooks.gcp_mlengine_hook airflow.contrib.operators.mlengine_operator": (
+        "Use the Google provider's vertex_ai modules."
+    ),
+    _in(_GOOGLE, "hooks.datacatalog operators.datacatalog"): "Use the dataplex modules.",
+    _in(_GOOGLE, "hooks.datapipeline operators.datapipeline"): "Use the dataflow modules.",
+    _in(_GOOGLE, "hooks.life_sciences operators.life_sciences"): "Use the cloud_batch modules.",
+    _in(f"{_GOOGLE}.hooks.kubernetes_engine", "GKECustomResourceHook GKEDeploymentHook GKEJobHook")
+    + f" airflow.{_GOOGLE}.hooks.kubernetes_engine.GKEPodHook": "Use GKEKubernetesHook.",
+    f"airflow.{_GOOGLE}.hooks.secret_manager.SecretsManagerHook": (
+        "Use GoogleCloudSecretManagerHook."
+    ),
+    f"airflow.{_GOOGLE}.sensors.cloud_composer.CloudComposerEnvironmentSensor": (
+        "Give the operator that changes the environment deferrable=True."
+    ),
+    _in("providers.google.marketing_platform", "hooks.analytics operators.analytics"): (
+        "Use the analytics_admin modules."
+    ),
+    _in(
+        f"{_GOOGLE}.operators.vertex_ai.generative_model",
+        "GenerateTextEmbeddingsOperator PromptLanguageModelOperator PromptMultimodalModelOperator "
+        "PromptMultimodalModelWithMediaOperator",
+    ): "Use the Google provider's gen_ai module.",
+    "airflow.contrib.operators.hipchat_operator": "HipChat has closed. Use the slack provider.",
+    "airflow.contrib.hooks.opsgenie_alert_hook airflow.contrib.operators.opsgenie_alert_operator": (
+        "Use OpsgenieCreateAlertOperator, of the opsgenie provider."
+    ),
+    "airflow.providers.slack.transfers.sql_to_slack.SqlToSlackOperator "
+    "airflow.providers.snowflake.transfers.snowflake_to_slack": "Use SqlToSlackWebhookOperator.",
+    "airflow.providers.snowflake.transfers.s3_to_snowflake": (
+        "Use CopyFromExternalStageToSnowflakeOperator."
+    ),
+}
+"""What providers have dropped with nothing that takes the same arguments, or cannot do here."""
+
+
 def advice_for(dotted: str) -> str | None:
-    return next((advice for paths, advice in UNSUPPORTED.items() if dotted in paths.split()), None)
+    tables = (UNSUPPORTED | GONE).items()
+    return next((advice for paths, advice in tables if dotted in paths.split()), None)
+
+
+def advice_within(dotted: str) -> str | None:
+    """The advice for a module is also that for all that it held."""
+    return (advice_for(dotted) or advice_within(dotted.rpartition(".")[0])) if dotted else None

@@ -4,12 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
+from importlib import import_module
+from importlib.machinery import PathFinder
 from typing import Any
-from urllib.parse import parse_qsl, urlencode, urlsplit, urlunsplit
+from urllib.parse import SplitResult, parse_qsl, urlencode, urlsplit, urlunsplit
 
 from airflow_lite.core.spec import DatasetCondition
 
 ALIAS_PREFIX = "alias:"
+REWRITTEN_SCHEMES = frozenset(
+    "ftp mariadb mongodb mssql mysql oracle postgres postgresql presto redshift sftp trino "
+    "vertica".split()
+)
+"""Their providers add a default port or choose among names. Only they are worth a discovery."""
 
 
 class BaseDataset:
@@ -77,6 +85,13 @@ class Asset(NamedDataset):
 
     def __fspath__(self) -> str:
         return self.uri
+
+    @property
+    def normalized_uri(self) -> str | None:
+        """The URI, if a provider knows its scheme and finds it complete."""
+        parts = urlsplit(self.uri)
+        known = parts if parts.scheme == "file" else _as_its_provider_writes(parts)
+        return known and urlunsplit(known)
 
     @staticmethod
     def ref(*, name: str | None = None, uri: str | None = None) -> Asset:
@@ -158,4 +173,22 @@ def _normal_form(uri: str) -> str:
     parts = urlsplit(uri)
     query = urlencode(sorted(parse_qsl(parts.query)))
     host = parts.netloc.rpartition("@")[2]
-    return urlunsplit((parts.scheme, host, parts.path.rstrip("/") or "/", query, ""))
+    parts = SplitResult(parts.scheme, host, parts.path.rstrip("/") or "/", query, "")
+    if parts.scheme in REWRITTEN_SCHEMES and _has_providers():
+        parts = _as_its_provider_writes(parts) or parts
+    return urlunsplit(parts)
+
+
+@cache
+def _has_providers() -> bool:
+    """Every provider brings `common`. Asking so leaves a DAG file static, unlike a discovery."""
+    return PathFinder.find_spec("common", import_module("airflow.providers").__path__) is not None
+
+
+def _as_its_provider_writes(parts: SplitResult) -> SplitResult | None:
+    handlers = import_module("airflow_lite.sdk.providers").ProvidersManager().asset_uri_handlers
+    try:
+        written: SplitResult = handlers[parts.scheme](parts)
+    except (KeyError, ValueError):  # Airflow 2 accepts a URI that its provider finds incomplete.
+        return None
+    return written

@@ -22,12 +22,7 @@ from airflow_lite.sdk.logging_mixin import task_log
 
 UNSUPPORTED = (
     *("admin_views", "appbuilder_views", "external_views", "fastapi_apps", "react_apps"),
-    *(
-        "fastapi_root_middlewares",
-        "executors",
-        "ti_deps",
-    ),
-    "hook_lineage_readers",
+    *("fastapi_root_middlewares", "executors", "ti_deps"),
 )
 """What a plugin may declare to no effect. `airflow-lite plugins` names these."""
 
@@ -45,6 +40,7 @@ class AirflowPlugin:
     timetables: Sequence[Any] = ()
     """These need no registering: a timetable is used where its DAG file is."""
     listeners: Sequence[Any] = ()
+    hook_lineage_readers: Sequence[Any] = ()
     operator_extra_links: Sequence[Any] = ()
     global_operator_extra_links: Sequence[Any] = ()
     flask_blueprints: Sequence[Any] = ()
@@ -77,7 +73,7 @@ class Plugins:
         self._accepted: dict[type, Any] = {}
         self.errors: dict[str, str] = {}
         self.concern_every_try = bool(self._entry_points) or any(
-            "listeners" in text or "extra_links" in text
+            "listeners" in text or "extra_links" in text or "lineage_readers" in text
             for text in _plugin_files(settings).values()
         )
 

@@ -36,6 +36,7 @@ _OFFERED_BY = {
     )
 }
 """The well-known connection types and task decorators, for advice when a provider is missing."""
+_BUILT_IN_HOOKS = {"fs": "FSHook", "package_index": "PackageIndexHook"}
 
 
 def advice_for(offer: str) -> str:
@@ -84,6 +85,23 @@ class _Hooks(Mapping[str, HookInfo]):
         return len(self._found)
 
 
+class _AssetFunctions(Mapping[str, Any]):
+    """One kind of function from providers' `asset-uris`, imported when its scheme is asked for."""
+
+    def __init__(self, kind: str) -> None:
+        entries = (entry for _, entry in declared("asset-uris") if entry.get(kind))
+        self._paths = {scheme: entry[kind] for entry in entries for scheme in entry["schemes"]}
+
+    def __getitem__(self, scheme: str) -> Any:
+        return import_string(self._paths[scheme])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._paths)
+
+    def __len__(self) -> int:
+        return len(self._paths)
+
+
 class ProvidersManager:
     @property
     def providers(self) -> dict[str, ProviderInfo]:
@@ -102,7 +120,21 @@ class ProvidersManager:
             for package, entry in declared("dialects")
         }
 
+    @property
+    def asset_uri_handlers(self) -> Mapping[str, Any]:
+        return _AssetFunctions("handler")
+
+    @property
+    def asset_factories(self) -> Mapping[str, Any]:
+        return _AssetFunctions("factory")
+
+    @property
+    def asset_to_openlineage_converters(self) -> Mapping[str, Any]:
+        return _AssetFunctions("to_openlineage_converter")
+
     def hook_class(self, conn_type: str | None) -> Any:
+        if conn_type in _BUILT_IN_HOOKS:
+            return import_string(f"airflow_lite.operators.hooks.{_BUILT_IN_HOOKS[conn_type]}")
         known, name = connection_types(installed()), conn_type or ""
         if name not in known:
             advice = advice_for(name) or suggestion(name, known)

@@ -1,11 +1,13 @@
 import email.policy
+import os
 
 import pytest
 from aiosmtpd.controller import Controller
 
 from tests.providers import environments
-from tests.providers.pipeline import Pipeline
-from tests.support.waiting import free_port
+from tests.providers.pipeline import Pipeline, offline
+from tests.providers.servers import serving
+from tests.support.waiting import free_port, require_program
 
 EVERYDAY = ("amazon", "http", "mysql", "postgres", "sftp", "slack", "smtp", "sqlite", "ssh")
 MAIN = (
@@ -15,6 +17,7 @@ MAIN = (
 )
 COMPANIONS = (
     *("amazon[duckdb]", "apache-cassandra", "exasol", "facebook", "google[leveldb]", "imap"),
+    "jdbc",
     *("microsoft-azure[duckdb]", "microsoft-mssql", "mongo", "openlineage", "oracle", "presto"),
     *("salesforce", "samba", "trino", "vertica"),
 )
@@ -39,6 +42,28 @@ def pipeline(request, tmp_path):
     deployed = Pipeline(tmp_path / "home", programs)
     yield deployed
     deployed.close()
+
+
+@pytest.fixture(scope="module")
+def moto(everyday_programs, tmp_path_factory):
+    port, folder = free_port(), tmp_path_factory.mktemp("moto")
+    command = [everyday_programs / "moto_server", "--host", "127.0.0.1", "--port", str(port)]
+    with serving(command, port, folder, offline({}, folder)):
+        yield {"endpoint_url": f"http://127.0.0.1:{port}", "region_name": "us-east-1"}
+
+
+@pytest.fixture(scope="module")
+def spark():
+    """The environment variables with which `spark-submit` and `beeline` run."""
+    require_program("java")
+    programs = environments.with_packages("spark", "pyspark")
+    (home,) = programs.parent.glob("lib/*/site-packages/pyspark")
+    return {
+        "PATH": f"{home / 'bin'}{os.pathsep}{os.environ['PATH']}",
+        "PYSPARK_PYTHON": str(programs / "python"),
+        "SPARK_HOME": str(home),
+        "SPARK_LOCAL_IP": "127.0.0.1",
+    }
 
 
 class Inbox(dict):

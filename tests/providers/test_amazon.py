@@ -5,19 +5,8 @@ import json
 import pytest
 
 from tests.providers.environments import run
-from tests.providers.pipeline import offline
-from tests.providers.servers import serving
-from tests.support.waiting import free_port
 
 _LOGIN = {"login": "testing", "password": "a-made-up-secret"}
-
-
-@pytest.fixture(scope="module")
-def moto(everyday_programs, tmp_path_factory):
-    port, folder = free_port(), tmp_path_factory.mktemp("moto")
-    command = [everyday_programs / "moto_server", "--host", "127.0.0.1", "--port", str(port)]
-    with serving(command, port, folder, offline({}, folder)):
-        yield {"endpoint_url": f"http://127.0.0.1:{port}", "region_name": "us-east-1"}
 
 
 @pytest.fixture

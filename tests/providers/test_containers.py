@@ -60,3 +60,55 @@ def test_a_pod_is_labelled_with_its_task_and_passes_through_the_policy(pipeline)
 
     wanted = {"dag_id": "pipeline", "task_id": "pod", "team": "data", "args": ["2024-01-01"]}
     assert pipeline.result("pod").items() >= wanted.items()
+
+
+def test_pods_and_containers_take_the_arguments_of_airflow_1_10(pipeline):
+    pipeline.connect("kubernetes_default", "kubernetes", host=None)
+
+    pipeline.run(
+        """
+        from airflow.contrib.kubernetes.volume import Volume
+        from airflow.contrib.kubernetes.volume_mount import VolumeMount
+        from airflow.contrib.operators.kubernetes_pod_operator import KubernetesPodOperator
+        from airflow.kubernetes.pod import Port
+        from airflow.kubernetes.pod_runtime_info_env import PodRuntimeInfoEnv
+        from airflow.operators.docker_operator import DockerOperator
+        from kubernetes.client import ApiClient
+
+        class Planned(KubernetesPodOperator):
+            def execute(self, context):
+                self.hook._is_in_cluster = False
+                spec = self.build_pod_request_obj(context).spec
+                return ApiClient().sanitize_for_serialization(spec) | {"end": self.on_finish_action}
+
+        class Contained(DockerOperator):
+            def execute(self, context):
+                return [self.auto_remove, dict(self.mounts[0])]
+
+        with DAG("pipeline", **ONCE):
+            Planned(
+                task_id="pod", image="busybox", namespace="etl", node_selectors={"disk": "ssd"},
+                do_xcom_push=True,
+                is_delete_operator_pod=False, resources={"request_memory": "1Gi", "limit_gpu": 1},
+                volumes=[Volume("data", {"persistentVolumeClaim": {"claimName": "lake"}})],
+                volume_mounts=[VolumeMount("data", "/data", None, True)], ports=[Port("web", 80)],
+                pod_runtime_info_envs=[PodRuntimeInfoEnv("NODE", "spec.nodeName")],
+            )
+            Contained(task_id="box", image="busybox", auto_remove=True, volumes=["/in:/data:ro"])
+        """,
+        timeout=300,
+    )
+
+    pod = pipeline.result("pod")
+    container = pod["containers"][0]
+    assert (pod["nodeSelector"], "keep_pod" in str(pod["end"])) == ({"disk": "ssd"}, True)
+    assert {"name": "data", "persistentVolumeClaim": {"claimName": "lake"}} in pod["volumes"]
+    assert container["resources"] == {
+        "requests": {"memory": "1Gi"},
+        "limits": {"nvidia.com/gpu": "1"},
+    }
+    assert {"name": "data", "mountPath": "/data", "readOnly": True} in container["volumeMounts"]
+    assert container["ports"] == [{"name": "web", "containerPort": 80}]
+    assert container["env"][0]["valueFrom"] == {"fieldRef": {"fieldPath": "spec.nodeName"}}
+    mount = {"Target": "/data", "Source": "/in", "Type": "bind", "ReadOnly": True}
+    assert pipeline.result("box") == ["success", mount]

@@ -2,6 +2,7 @@
 
 import json
 
+from airflow_lite.sdk.hook import BaseHook
 from tests.providers.environments import run
 
 _FORM = """
@@ -112,3 +113,9 @@ def test_a_task_instance_answers_questions_about_states(deployment):
     assert deployment.wait_for_runs("asking") == ["success"]
     mapped = str(["group.each_0 success", "group.each_1 success"])
     assert deployment.notes("answers") == [mapped, "2", "0", "running"]
+
+
+def test_the_built_in_hooks_are_found_by_their_connection_type(monkeypatch):
+    monkeypatch.setenv("AIRFLOW_CONN_INBOX", "fs://?path=/data")
+
+    assert BaseHook.get_hook("inbox").get_path() == "/data"

@@ -67,10 +67,14 @@ def test_slack_operators_take_their_old_tokens_and_notifiers_render(pipeline):
     with web_server(lambda r: Reply({"ok": True} if "api" in r.path else b"ok")) as server:
         address = f"http://127.0.0.1:{server.port}"
         pipeline.connect("slack", "slackwebhook", host=f"{address}/services", password="T1/stored")
+        pipeline.connect("as_http", "http", host=f"{address}/services", password="/T3/http")
         pipeline.env["SLACK_API"] = f"{address}/api/"
         pipeline.run("""
             from airflow.contrib.operators.slack_webhook_operator import SlackWebhookOperator
             from airflow.operators.slack_operator import SlackAPIPostOperator
+            from airflow.providers.slack.hooks.slack import SlackHook
+            from airflow.providers.slack.hooks.slack_webhook import SlackWebhookHook
+            from airflow.providers.slack.operators import slack_webhook
             from airflow.providers.slack.notifications.slack_webhook import SlackWebhookNotifier
 
             notifier = SlackWebhookNotifier(slack_webhook_conn_id="slack", text="{{ ti.task_id }}")
@@ -82,12 +86,25 @@ def test_slack_operators_take_their_old_tokens_and_notifiers_render(pipeline):
                 SlackAPIPostOperator(
                     task_id="api", token="xoxb-1", text="hello", base_url=os.environ["SLACK_API"]
                 )
+                slack_webhook.SlackWebhookOperator(
+                    task_id="of_2", http_conn_id="as_http", message="@here", link_names=True
+                )
+
+                @task
+                def hooks():
+                    SlackWebhookHook("slack", "T4/hook", message="hi", channel="#etl").execute()
+                    SlackHook("xoxb-2", base_url=os.environ["SLACK_API"]).call("auth.test")
+
+                hooks()
         """)
 
     sent = {request.path: request for request in server.requests}
     assert json.loads(sent["/services/T1/stored"].body)["text"] == "hook"
     assert json.loads(sent["/services/T2/given"].body)["text"] == "2024-01-01"
     assert sent["/api/chat.postMessage"].headers["Authorization"] == "Bearer xoxb-1"
+    assert sent["/api/auth.test"].headers["Authorization"] == "Bearer xoxb-2"
+    assert json.loads(sent["/services/T3/http"].body)["link_names"] is True
+    assert json.loads(sent["/services/T4/hook"].body) == {"text": "hi", "channel": "#etl"}
     assert "T2/given" not in pipeline.everything_shown()
 
 
@@ -126,6 +143,7 @@ def test_ssh_runs_commands_and_sftp_moves_files(pipeline, sshd):
 
     states = pipeline.run(
         """
+        from airflow.contrib.hooks.ssh_hook import SSHHook
         from airflow.contrib.operators.sftp_operator import SFTPOperator
         from airflow.contrib.operators.ssh_operator import SSHOperator as OldOperator
         from airflow.providers.sftp.sensors.sftp import SFTPSensor
@@ -141,10 +159,12 @@ def test_ssh_runs_commands_and_sftp_moves_files(pipeline, sshd):
             add = OldOperator(task_id="add", command=f"echo ' art' >> {REMOTE} ", timeout=30)
             get = SFTPOperator(
                 task_id="get", operation="get", remote_filepath=REMOTE,
-                local_filepath=f"{HOME}/back.txt",
+                local_filepath=f"{HOME}/back.txt", ssh_hook=SSHHook("box", timeout=5),
+                ssh_conn_id=None,
             )
+            assert add.cmd_timeout is None
             [put, wait] >> add >> get
-            SSHOperator(task_id="say", command="echo {{ ds }}")
+            SSHOperator(task_id="say", command="echo {{ ds }}", timeout=60)
             SSHOperator(task_id="fail", command="exit 3", retries=1, retry_delay=0)
         """,
         failing=["fail"],

@@ -6,27 +6,13 @@ import shutil
 import pytest
 
 from tests.providers import environments
-from tests.providers.pipeline import offline
+from tests.providers.pipeline import PASSWORD, offline
 from tests.providers.servers import serving
-from tests.support.waiting import free_port, require_program, wait_for
+from tests.support.waiting import free_port, wait_for
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1800)]
 
 _LOOPBACK = {"spark.ui.enabled": "false", "spark.driver.host": "127.0.0.1"}
-
-
-@pytest.fixture(scope="module")
-def spark():
-    """The environment variables with which `spark-submit` and `beeline` run."""
-    require_program("java")
-    programs = environments.with_packages("spark", "pyspark")
-    (home,) = programs.parent.glob("lib/*/site-packages/pyspark")
-    return {
-        "PATH": f"{home / 'bin'}{os.pathsep}{os.environ['PATH']}",
-        "PYSPARK_PYTHON": str(programs / "python"),
-        "SPARK_HOME": str(home),
-        "SPARK_LOCAL_IP": "127.0.0.1",
-    }
 
 
 def test_spark_submit_runs_a_job_and_reports_one_that_fails(pipeline, spark):
@@ -117,3 +103,44 @@ def test_the_manuals_pipeline_runs_on_hive_and_mysql(pipeline, spark, hive, mari
     assert set(pipeline.task_states("warehouse_on_hive").values()) == {"success 1"}
     # Revenue has risen by 5 a day, to 45 on the run's day, which is yesterday.
     assert "We expect 50.0 tomorrow." in inbox["sales"].get_body().get_content()
+
+
+def test_hive_takes_the_arguments_of_airflow_1_10_and_hides_its_password(pipeline, spark, hive):
+    pipeline.env |= spark | {"AIRFLOW__CORE__PARALLELISM": "2"}
+    password = PASSWORD.partition(" ")[0]  # Beeline itself splits one at a space.
+    login = {"schema": "default", "login": "etl", "password": password}
+    beeline = {"extra": {"use_beeline": True}, **login}
+    pipeline.connect("hive_cli_default", "hive_cli", port=hive, **beeline)
+    pipeline.connect("refused", "hive_cli", port=free_port(), **beeline)
+    extra = {"auth_mechanism": "CUSTOM"}
+    pipeline.connect("hs2", "hiveserver2", port=hive, extra=extra, **login)
+
+    states = pipeline.run(
+        """
+        from airflow.hooks.hive_hooks import HiveServer2Hook
+        from airflow.operators import HiveOperator
+
+        def read(**context):
+            hook, hql = HiveServer2Hook(hiveserver2_conn_id="hs2"), "SELECT day FROM days"
+            hook.to_csv(hql=hql, csv_filepath=f"{HOME}/days.csv")
+            return [hook.get_records(hql=hql)[0][0], hook.get_pandas_df(hql=hql).day[0]]
+
+        with DAG("pipeline", **ONCE):
+            HiveOperator(
+                task_id="fill", hql="CREATE TABLE days AS SELECT '${ds}' day;", run_as_owner=False,
+                hiveconf_jinja_translate=True,
+            ) >> PythonOperator(task_id="read", python_callable=read, provide_context=True)
+            HiveOperator(
+                task_id="refused", hive_cli_conn_id="refused", hql="SELECT 1", retries=1,
+                retry_delay=0,
+            )
+        """,
+        failing=["refused"],
+        timeout=600,
+    )
+
+    assert pipeline.result("read") == ["2024-01-01"] * 2
+    assert (pipeline.home / "days.csv").read_text().split() == ["day", "2024-01-01"]
+    assert states["refused"] == "failed 2"
+    assert "Connection refused" in pipeline.log("refused")
+    assert "p@ss" not in pipeline.everything_shown()

@@ -1,11 +1,13 @@
 """SQL on SQLite, PostgreSQL and MariaDB."""
 
+import json
 from pathlib import Path
 from urllib.parse import quote
 
 import psycopg
 import pymysql
 import pytest
+from cryptography.fernet import Fernet
 from psycopg import sql
 
 from tests.providers.pipeline import PASSWORD
@@ -87,6 +89,7 @@ def test_operators_sensors_hooks_and_transfers_work_on_each_database(pipeline):
 def test_old_paths_and_dropped_operators_keep_their_arguments(pipeline):
     pipeline.run("""
         from airflow.hooks.mysql_hook import MySqlHook
+        from airflow.hooks.postgres_hook import PostgresHook
         from airflow.operators.mysql_operator import MySqlOperator
         from airflow.operators.sqlite_operator import SqliteOperator
         from airflow.providers.postgres.operators.postgres import PostgresOperator
@@ -94,6 +97,7 @@ def test_old_paths_and_dropped_operators_keep_their_arguments(pipeline):
 
         class Counting(MySqlOperator):
             def execute(self, context):
+                assert isinstance(self.hook, MySqlHook)
                 return MySqlHook(mysql_conn_id=self.mysql_conn_id).get_first(self.sql)[0]
 
         @task.sql(conn_id="lite")
@@ -114,6 +118,13 @@ def test_old_paths_and_dropped_operators_keep_their_arguments(pipeline):
             decorated()
 
             @task
+            def elsewhere():
+                hook = PostgresHook("pg", schema="postgres")
+                return hook.get_first("SELECT current_database()")[0]
+
+            elsewhere()
+
+            @task
             def compare(pg, my, lite, decorated):
                 return [[list(row) for row in rows] for rows in (pg, my[-1], lite, decorated)]
 
@@ -121,6 +132,7 @@ def test_old_paths_and_dropped_operators_keep_their_arguments(pipeline):
     """)
 
     assert pipeline.result("subclass") == 5
+    assert pipeline.result("elsewhere") == "postgres"
     assert pipeline.result("compare") == [
         [["postgres", "ods, public", 7]],
         [["mysql"]],
@@ -185,3 +197,45 @@ def test_a_password_is_masked_in_logs_rendered_fields_and_errors(pipeline):
     assert "seen *** ['***'] postgresql" in shown
     assert "cannot log in with ***" in shown
     assert [line for line in shown.splitlines() if "p@ss" in line or "p%40ss" in line] == []
+
+
+def test_any_password_logs_in_after_an_export_and_a_new_key(pipeline, mariadb):
+    passwords = [" lead trail ", "{{ ds }}{% x", "100%s %(a)s", "密码🙂ñ", "a\nbreak", 12345678]
+    with pymysql.connect(host="127.0.0.1", port=mariadb.port, user="root") as db:
+        for number, password in enumerate(map(str, passwords)):
+            grant = f"GRANT ALL ON *.* TO odd{number}@localhost IDENTIFIED BY %s"
+            db.cursor().execute(grant, [password])
+    place = {"conn_type": "mysql", "host": "127.0.0.1", "port": mariadb.port, "schema": "mysql"}
+    logins = {
+        f"odd{number}": place | {"login": f"odd{number}", "password": password}
+        for number, password in enumerate(passwords)
+    }
+    pipeline.connect("digits", **logins.pop("odd5"))
+    old, new = (Fernet.generate_key().decode() for _ in range(2))
+    pipeline.cli("connections", "delete", "pg")
+    for keys, *command in (
+        (old, "connections", "import", pipeline.write("in.json", json.dumps(logins))),
+        (old, "connections", "export", pipeline.home / "out.env"),
+        (old, "connections", "import", pipeline.home / "out.env", "--overwrite"),
+        (f"{new},{old}", "rotate-fernet-key"),
+    ):
+        pipeline.env["AIRFLOW__CORE__FERNET_KEY"] = keys
+        pipeline.cli(*command)
+    pipeline.env["AIRFLOW__CORE__FERNET_KEY"] = new
+
+    pipeline.run(f"""
+        from airflow.sdk import BaseHook
+
+        @task
+        def log_in(conn_id):
+            hook = BaseHook.get_hook(conn_id)
+            hook.get_conn().close()
+            hook.get_sqlalchemy_engine().connect().close()
+            print("seen", hook.connection.password, hook.get_uri())
+
+        with DAG("pipeline", **ONCE):
+            log_in.expand(conn_id={[*logins, "digits"]})
+    """)
+
+    assert pipeline.log("log_in").count("seen *** mysql") == len(passwords)
+    assert pipeline.log("log_in").count(":***@") == len(passwords)

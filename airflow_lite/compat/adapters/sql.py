@@ -1,9 +1,12 @@
 """The per-database operators that providers dropped for `SQLExecuteQueryOperator`."""
 
 import re
+from functools import cached_property
 from typing import Any
 
 from airflow.providers.common.sql.operators.sql import SQLExecuteQueryOperator
+
+from airflow_lite.sdk.default_args import defaults_for
 
 _CONN_ID = property(
     lambda operator: operator.conn_id,
@@ -14,10 +17,18 @@ _CONN_ID = property(
 
 def _arguments(conn_id: str, kwargs: dict[str, Any], **hook_params: Any) -> dict[str, Any]:
     given = {name: value for name, value in hook_params.items() if value}
-    return {"conn_id": conn_id, **kwargs, "hook_params": given | (kwargs.get("hook_params") or {})}
+    own = kwargs.get("hook_params", defaults_for(kwargs).get("hook_params"))
+    return {"conn_id": conn_id, **kwargs, "hook_params": given | (own or {})}
 
 
-class PostgresOperator(SQLExecuteQueryOperator):
+class _DatabaseOperator(SQLExecuteQueryOperator):
+    @cached_property
+    def hook(self) -> Any:
+        """Subclasses use it, and may set it."""
+        return self.get_db_hook()
+
+
+class PostgresOperator(_DatabaseOperator):
     postgres_conn_id = _CONN_ID
 
     def __init__(
@@ -33,56 +44,56 @@ class PostgresOperator(SQLExecuteQueryOperator):
         super().__init__(**_arguments(postgres_conn_id, kwargs, options=options))
 
 
-class MySqlOperator(SQLExecuteQueryOperator):
+class MySqlOperator(_DatabaseOperator):
     mysql_conn_id = _CONN_ID
 
     def __init__(self, *, mysql_conn_id: str = "mysql_default", **kwargs: Any) -> None:
         super().__init__(**_arguments(mysql_conn_id, kwargs))
 
 
-class MsSqlOperator(SQLExecuteQueryOperator):
+class MsSqlOperator(_DatabaseOperator):
     mssql_conn_id = _CONN_ID
 
     def __init__(self, *, mssql_conn_id: str = "mssql_default", **kwargs: Any) -> None:
         super().__init__(**_arguments(mssql_conn_id, kwargs))
 
 
-class OracleOperator(SQLExecuteQueryOperator):
+class OracleOperator(_DatabaseOperator):
     oracle_conn_id = _CONN_ID
 
     def __init__(self, *, oracle_conn_id: str = "oracle_default", **kwargs: Any) -> None:
         super().__init__(**_arguments(oracle_conn_id, kwargs))
 
 
-class JdbcOperator(SQLExecuteQueryOperator):
+class JdbcOperator(_DatabaseOperator):
     jdbc_conn_id = _CONN_ID
 
     def __init__(self, *, jdbc_conn_id: str = "jdbc_default", **kwargs: Any) -> None:
         super().__init__(**_arguments(jdbc_conn_id, kwargs))
 
 
-class SqliteOperator(SQLExecuteQueryOperator):
+class SqliteOperator(_DatabaseOperator):
     sqlite_conn_id = _CONN_ID
 
     def __init__(self, *, sqlite_conn_id: str = "sqlite_default", **kwargs: Any) -> None:
         super().__init__(**_arguments(sqlite_conn_id, kwargs))
 
 
-class TrinoOperator(SQLExecuteQueryOperator):
+class TrinoOperator(_DatabaseOperator):
     trino_conn_id = _CONN_ID
 
     def __init__(self, *, trino_conn_id: str = "trino_default", **kwargs: Any) -> None:
         super().__init__(**_arguments(trino_conn_id, kwargs))
 
 
-class VerticaOperator(SQLExecuteQueryOperator):
+class VerticaOperator(_DatabaseOperator):
     vertica_conn_id = _CONN_ID
 
     def __init__(self, *, vertica_conn_id: str = "vertica_default", **kwargs: Any) -> None:
         super().__init__(**_arguments(vertica_conn_id, kwargs))
 
 
-class RedshiftSQLOperator(SQLExecuteQueryOperator):
+class RedshiftSQLOperator(_DatabaseOperator):
     redshift_conn_id = _CONN_ID
 
     def __init__(
@@ -91,7 +102,7 @@ class RedshiftSQLOperator(SQLExecuteQueryOperator):
         super().__init__(autocommit=autocommit, **_arguments(redshift_conn_id, kwargs))
 
 
-class SnowflakeOperator(SQLExecuteQueryOperator):
+class SnowflakeOperator(_DatabaseOperator):
     snowflake_conn_id = _CONN_ID
 
     def __init__(

@@ -58,6 +58,7 @@ class TaskSkippedEvent(BaseTaskEndEvent):
 
 class BaseTrigger(ABC, LoggingMixin):
     task_instance: Any = None
+    task_id: str | None = None
     trigger_id: int | None = None
 
     def __init__(self, **kwargs: Any) -> None:

@@ -44,6 +44,7 @@ class Firing:
         kind = await asyncio.to_thread(import_string, self._deferral.trigger_class)
         self._trigger = kind(**decode(self._deferral.trigger_kwargs))
         self._trigger.task_instance = TaskInstance.of(self._instance)
+        vars(self._trigger).setdefault("task_id", self._instance.task_id)
         self._trigger.trigger_id = self._instance.id
         events = self._trigger.run()
         if not hasattr(events, "aclose"):

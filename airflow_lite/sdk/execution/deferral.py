@@ -1,6 +1,7 @@
 """Suspends a try until its trigger fires, and resumes it in a new process."""
 
 from datetime import datetime
+from types import SimpleNamespace
 from typing import Any, NoReturn
 
 from airflow_lite.core.clock import utcnow
@@ -36,15 +37,29 @@ def resume(task: Any, deferral: Deferral, context: Any) -> Any:
     return task.resume_execution(deferral.method, arguments, context)
 
 
-def start_from_trigger(task: Any) -> NoReturn:
+def start_from_trigger(task: Any, context: Any) -> NoReturn:
     start = task.start_trigger_args
-    trigger = import_string(start.trigger_cls)(**start.trigger_kwargs or {})
+    arguments = _rendered(start.trigger_kwargs or {}, task, context)
+    trigger = import_string(start.trigger_cls)(**arguments)
     raise TaskDeferred(
         trigger=trigger,
         method_name=start.next_method,
         kwargs=start.next_kwargs,
         timeout=start.timeout,
     )
+
+
+def _rendered(arguments: dict[str, Any], task: Any, context: Any) -> dict[str, Any]:
+    """Render those of a trigger's arguments that are template fields of its operator."""
+    # What the operator's own rendering left alone, such as an upstream task's text, stays so.
+    fields = [
+        name
+        for name in task.template_fields
+        if name in arguments and arguments[name] is not getattr(task, name)
+    ]
+    holder = SimpleNamespace(**arguments, template_fields_renderers=task.template_fields_renderers)
+    task._do_render_template_fields(holder, fields, context, None, set())
+    return {name: getattr(holder, name) for name in arguments}
 
 
 def seconds_left(ti: Any) -> float | None:

@@ -95,7 +95,7 @@ class Try:
             if self._launch.deferral and self._launch.deferral.method != RESUME_AFRESH:
                 return deferral.resume(task, self._launch.deferral, context)
             if task.start_from_trigger and task.start_trigger_args:
-                deferral.start_from_trigger(task)
+                deferral.start_from_trigger(task, context)
             # By keyword, as Airflow does: some operators define `execute(self, **kwargs)`.
             return results.completed(task.execute(context=context), context)
         except SystemExit as leaving:
