@@ -6,7 +6,7 @@ from datetime import datetime
 
 from airflow_lite.core.records import InstanceRecord, RunOptions
 from airflow_lite.core.states import ACTIVE_RUN
-from airflow_lite.store import audit, catalog, interventions, runs
+from airflow_lite.store import audit, catalog, interventions, kept_state, runs
 from airflow_lite.store.database import Db, Store
 from airflow_lite.store.retry import retried
 
@@ -29,6 +29,7 @@ def clear_instances(
         spec = catalog.graph_of(db, catalog.get(db, dag_id)).spec
         retries = {task.task_id: task.retries for task in spec.tasks}
         interventions.clear(db, [instance.id for instance in in_dag], retries, now)
+        kept_state.forget(db, (instance.key for instance in in_dag))
         reopen_runs(db, in_dag, now, ended=reopen_ended)
 
 

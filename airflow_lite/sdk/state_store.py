@@ -55,7 +55,7 @@ class StateStore:
 
 
 class TaskStateStore(StateStore):
-    """It is kept through retries and clears, and is deleted with its run."""
+    """It is kept through retries, and is deleted by a clear or with its run."""
 
     @property
     def _owner(self) -> InstanceKey:

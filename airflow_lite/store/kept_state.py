@@ -1,6 +1,7 @@
 """The state that tasks keep for themselves and for assets."""
 
 import hashlib
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from sqlalchemy import delete, insert, or_, select
@@ -11,6 +12,7 @@ from airflow_lite.core.limits import LONGEST_NAME
 from airflow_lite.core.records import InstanceKey
 from airflow_lite.core.requests import ChangeState, GetState
 from airflow_lite.store import runs
+from airflow_lite.store.columns import in_batches
 from airflow_lite.store.database import Db
 from airflow_lite.store.tables import kept_state
 
@@ -39,6 +41,11 @@ def change(db: Db, wanted: ChangeState, now: datetime) -> None:
         row = {"owner": _digest(owner), "key": wanted.key, "value": wanted.value}
         expiry = None if wanted.seconds is None else now + timedelta(seconds=wanted.seconds)
         db.execute(insert(kept_state), row | {"dag_run_id": run and run.id, "expires_at": expiry})
+
+
+def forget(db: Db, owners: Iterable[InstanceKey]) -> None:
+    for digests in in_batches(map(_digest, owners)):
+        db.execute(delete(kept_state).where(state.owner.in_(digests)))
 
 
 def _digest(owner: InstanceKey | str) -> str:

@@ -35,7 +35,7 @@ with DAG("jobs", default_args={"retries": 1, "retry_delay": 0}, **ONCE):
 """
 
 
-def test_a_retry_submits_again_only_if_the_job_has_failed(deployment):
+def test_a_retry_submits_again_only_if_the_job_has_failed_and_a_clear_always(deployment):
     deployment.add_dag("jobs", _JOBS)
     deployment.start()
 
@@ -44,6 +44,10 @@ def test_a_retry_submits_again_only_if_the_job_has_failed(deployment):
     assert deployment.notes("running") == [*first, "poll job1", "result job1"]
     assert deployment.notes("done") == [*first, "result job1"]
     assert deployment.notes("failed") == deployment.notes("forgetful") == [*first, *afresh]
+
+    deployment.cli("tasks", "clear", "jobs", "--task-regex", "done", "--yes")
+
+    assert deployment.wait_for_notes("done", 6)[3:] == ["submit", "poll job3", "result job3"]
 
 
 def test_a_trigger_gets_those_arguments_rendered_that_are_template_fields(deployment):

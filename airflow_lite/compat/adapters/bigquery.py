@@ -80,7 +80,11 @@ class BigQueryExecuteQueryOperator(BigQueryInsertJobOperator):
         """Return the id of the job, or the ids if `sql` is a list."""
         if isinstance(self.sql, str):
             return self._run(self.sql, context)
-        return [self._run(query, context) for query in self.sql]
+        job_ids = []
+        for number, query in enumerate(self.sql):
+            self.external_id_key = f"job_of_query_{number}"  # A retry finds each one's own job.
+            job_ids.append(self._run(query, context))
+        return job_ids
 
     def _run(self, sql: str, context: Any) -> Any:
         self.configuration["query"]["query"] = sql
