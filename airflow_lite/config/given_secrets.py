@@ -31,8 +31,8 @@ def _given(settings: Settings) -> Iterator[tuple[str | None, str, str]]:
         else:
             continue
         yield f"{variable}={environment[variable]}", name, environment[variable]
-    for option in vars(Settings).values():
-        for section, key in option.places if getattr(option, "is_secret", False) else ():
+    for option in Settings.options():
+        for section, key in option.places if option.is_secret else ():
             if text := settings.source.from_file(section, key):
                 yield None, key, text
 

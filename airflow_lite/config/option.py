@@ -83,6 +83,10 @@ def boolean(text: str) -> bool:
     return word in ("true", "t", "1", "yes", "on")
 
 
+def optional_boolean(text: str) -> bool | None:
+    return boolean(text) if text else None
+
+
 def whole_number(text: str) -> int:
     if not (digits := text.partition("#")[0].strip()).isdecimal():
         raise ValueError("use a whole number, 0 or more.")

@@ -13,7 +13,6 @@ from airflow_lite.cli.data_files import read_mapping
 from airflow_lite.cli.dates import parse_date
 from airflow_lite.config.given_secrets import new_masker
 from airflow_lite.config.ignore import is_ignored, rules_in
-from airflow_lite.config.option import Option
 from airflow_lite.config.settings import Settings
 from airflow_lite.core.errors import UserError
 from airflow_lite.core.json_text import parse_json
@@ -103,7 +102,7 @@ def test_any_password_in_the_environment_is_masked(folder, password):
 @quick
 @given(pieces(*"1 - . e # % ( ) [ { } * , / .. true nan ² ٣ %(a)s %s ~ $ {9999999999}".split()))
 def test_any_text_is_a_settings_value_or_is_refused(text):
-    for parse in {each.parse for each in vars(Settings).values() if isinstance(each, Option)}:
+    for parse in {each.parse for each in Settings.options()}:
         with suppress(ValueError, UserError):
             assert parse(text) == parse(text)
 

@@ -1,0 +1,1 @@
+"""Every setting, declared once. airflow.cfg.example is generated from these files."""
