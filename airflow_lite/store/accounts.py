@@ -14,6 +14,8 @@ from airflow_lite.store.tables import account, custom_role, login_failure, login
 
 Permission = tuple[str, str]
 """An action and a resource."""
+BCRYPT_PREFIX = "$2"
+BCRYPT_ADVICE = "It needs `pip install 'airflow-lite[bcrypt]'`, or `users reset-password`."
 
 
 class Account(NamedTuple):

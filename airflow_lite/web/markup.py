@@ -4,7 +4,6 @@ import re
 from functools import lru_cache
 from textwrap import dedent
 
-import nh3
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 from pygments import highlight
@@ -16,12 +15,13 @@ _LONGEST_HIGHLIGHTED = 200_000
 _LANGUAGES = {"py": "python", "hql": "sql", "python_callable": "python", "jinja": "text"}
 _LINK = re.compile(r"(https?://|mailto:|/(?![/\\]))", re.IGNORECASE)
 _COLOUR = re.compile(r"#[0-9a-fA-F]{3,8}|[a-zA-Z]+")
-_MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+# As in Airflow, HTML in a text is shown as text. The library refuses links that run a script.
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 
 
 @lru_cache(maxsize=128)
 def markdown(text: str) -> Markup:
-    return Markup(nh3.clean(_MARKDOWN.render(dedent(text))))
+    return Markup(_MARKDOWN.render(dedent(text)))
 
 
 @lru_cache(maxsize=64)

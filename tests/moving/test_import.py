@@ -1,6 +1,7 @@
 import os
 import pickle
 import shutil
+import sys
 from datetime import UTC, datetime
 
 import bcrypt
@@ -162,7 +163,9 @@ def test_what_is_left_out_is_reported_and_no_pickle_is_loaded(deployment, old):
     checks.has_the_same_secrets(deployment, major=3)
 
 
-def test_users_and_roles_of_1_10_keep_their_passwords_and_their_dags(deployment, old):
+def test_users_and_roles_of_1_10_keep_their_passwords_and_their_dags(
+    deployment, old, monkeypatch, caplog
+):
     url = restore(1, old)
     hashed = bcrypt.hashpw(b"old times", bcrypt.gensalt(4)).decode()
     for row in (
@@ -176,7 +179,11 @@ def test_users_and_roles_of_1_10_keep_their_passwords_and_their_dags(deployment,
         "ab_permission_view_role (permission_view_id, role_id) VALUES (900, 900), (1, 900)",
     ):
         query(url, f"INSERT INTO {row}")
-    import_from(deployment, url)
+    assert "airflow-lite[bcrypt]" in import_from(deployment, url).stdout
+    with monkeypatch.context() as patch:
+        patch.setitem(sys.modules, "bcrypt", None)
+        assert authenticate(deployment.store, "bo", "old times", "here") is None
+    assert "airflow-lite[bcrypt]" in caplog.text
     assert authenticate(deployment.store, "bo", "old times", "here").roles == ("User",)
     assert authenticate(deployment.store, "bo", "new times" * 20, "here") is None
     with deployment.store.reading() as db:

@@ -29,6 +29,9 @@ def copy_users(source: Source, store: Store, copier: Copier, report: Report) -> 
             if not is_checkable:
                 what = "users without a usable password (set one with `users reset-password`)"
                 report.remark(what, account.username)
+            elif old_hash.startswith(accounts.BCRYPT_PREFIX):
+                what = f"users of 1.10's password_auth ({accounts.BCRYPT_ADVICE})"
+                report.remark(what, account.username)
             login = (account, old_hash if is_checkable else _NO_PASSWORD)
             here = _stored(db, account.username)
             copier.copy("users", account.username, partial(tuple, login), here, partial(_put, db))

@@ -1,11 +1,11 @@
 """Checks a name and a password, and limits how often one address may try."""
 
 import hmac
+import logging
 import os
 from datetime import timedelta
 from functools import cache
 
-import bcrypt
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from airflow_lite.core.errors import UserError
@@ -13,6 +13,8 @@ from airflow_lite.core.limits import LONGEST_NAME
 from airflow_lite.store import accounts, audit
 from airflow_lite.store.accounts import Account
 from airflow_lite.store.database import Store
+
+log = logging.getLogger(__name__)
 
 WINDOW = timedelta(minutes=5)
 MOST_FAILURES_FOR_A_NAME = 10
@@ -54,9 +56,14 @@ def _matches(stored: str, password: str) -> bool:
 
 
 def _checks_out(stored: str, password: str) -> bool:
-    if stored.startswith("$2"):  # Imported from Airflow 1.10, whose bcrypt read 72 bytes.
-        return bcrypt.checkpw(password.encode()[:72], stored.encode())
-    return check_password_hash(stored, password)
+    if not stored.startswith(accounts.BCRYPT_PREFIX):
+        return check_password_hash(stored, password)
+    try:
+        import bcrypt
+    except ImportError:  # Telling the visitor would give away that the name exists.
+        log.error("A password from Airflow 1.10 cannot be checked. %s", accounts.BCRYPT_ADVICE)
+        return False
+    return bcrypt.checkpw(password.encode()[:72], stored.encode())  # 1.10's read only 72 bytes.
 
 
 @cache
