@@ -81,16 +81,20 @@ def write_dags(home: Path, count: int) -> None:
     (home / "dags" / "generated.py").write_text(text)
 
 
-def write_history(home: Path, *, is_airflow: bool) -> int:
+def write_history(home: Path, *, is_airflow: bool = False, first_day: int = 0) -> int:
     """Give each stored DAG its runs, and return the number of task instances."""
     with closing(sqlite3.connect(home / "airflow.db")) as db, db:
         db.execute("CREATE TEMP TABLE numbers (n INTEGER PRIMARY KEY)")
         db.executemany("INSERT INTO numbers VALUES (?)", [(n,) for n in range(WIDE_TASKS)])
+        db.execute("PRAGMA cache_size = -500000")
+        [(earlier,)] = db.execute("SELECT coalesce(max(id), 0) FROM dag_run")
         run = _RUN | (_AIRFLOW_RUN if is_airflow else _OWN_RUN)
         runs = f"iif(dag.dag_id = 'wide', {WIDE_RUNS}, {RUNS})"
-        _fill(db, "dag_run", run, f"numbers CROSS JOIN dag WHERE n < {RUNS} AND n < {runs}")
+        days = f"(SELECT n + {first_day} AS n, n AS place FROM numbers WHERE n < {RUNS})"
+        _fill(db, "dag_run", run, f"{days} CROSS JOIN dag WHERE place < {runs}")
         tasks = f"iif(run.dag_id = 'wide', {WIDE_TASKS}, {TASKS})"
-        source = f"dag_run AS run CROSS JOIN numbers WHERE n < {tasks} ORDER BY run.id"
+        new = f"run.id > {earlier} AND n < {tasks}"
+        source = f"dag_run AS run CROSS JOIN numbers WHERE {new} ORDER BY run.id"
         return _fill(db, "task_instance", _INSTANCE, source)
 
 

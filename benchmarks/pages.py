@@ -103,7 +103,7 @@ class Site:
         with socket.create_server(("127.0.0.1", 0)) as unused:
             self.port = unused.getsockname()[1]
 
-    def build(self, dags: int) -> None:
+    def build(self, dags: int, *, with_huge_log: bool = False) -> None:
         if (self.home / "built").exists():
             return
         shutil.rmtree(self.home, ignore_errors=True)
@@ -115,7 +115,7 @@ class Site:
             )
         count = history.write_history(self.home, is_airflow=self.is_airflow)
         history.write_log(self.home, "dag_0007", _LAST, "task_0001", 30_000)
-        if not self.is_airflow:
+        if with_huge_log:
             history.write_log(self.home, "dag_0007", _LAST, "task_0002", GIGABYTE)
         (self.home / "built").touch()
         print(f"{self.home.name}: {dags + 1:,} DAGs, {count:,} task instances", file=sys.stderr)
@@ -246,7 +246,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         folder = (given.keep or Path(scratch)).resolve()
         own = Site(Path(sys.executable).with_name("airflow"), folder / "lite", is_airflow=False)
-        own.build(given.dags)
+        own.build(given.dags, with_huge_log=True)
         theirs = {}
         if given.airflow:
             other = Site(

@@ -12,8 +12,11 @@ from airflow_lite.core.records import InstanceRecord, RunRecord
 from airflow_lite.core.requests import FindRuns
 from airflow_lite.core.spec import DagLink
 from airflow_lite.core.states import TaskState
-from airflow_lite.store import catalog, instances, runs
+from airflow_lite.store import catalog, runs
 from airflow_lite.store.database import Db
+from airflow_lite.store.reports import reach
+
+_FOLLOWED = ("subdag", "marker")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,22 +64,22 @@ def select_instances(db: Db, selection: Selection) -> list[InstanceRecord]:
     while pending:
         part = pending.pop()
         graph = catalog.graph_of(db, catalog.get(db, part.dag_id))
-        for run, instance in _in_one_dag(db, graph, part):
+        for instance in _in_one_dag(db, graph, part, selection.states):
             if instance.id not in found:
                 found[instance.id] = instance
                 task = graph.tasks.get(instance.task_id)
                 if part.recursive and task and task.link and catalog.find(db, task.link.dag_id):
-                    pending += _linked(task.link, run)
+                    pending += _linked(task.link, runs.get(db, part.dag_id, instance.run_id))
     states = selection.states
     return [instance for instance in found.values() if states is None or instance.state in states]
 
 
 def _in_one_dag(
-    db: Db, graph: Graph, part: Selection
-) -> Iterator[tuple[RunRecord, InstanceRecord]]:
+    db: Db, graph: Graph, part: Selection, states: Collection[TaskState | None] | None
+) -> Iterator[InstanceRecord]:
+    """Those that are not in `states` may be left out, unless they lead to other DAGs."""
     run_ids = None if part.run_ids is None else list(part.run_ids)
     wanted = FindRuns(part.dag_id, run_ids, earliest=part.earliest, latest=part.latest)
-    by_id = {run.id: run for run in reversed(runs.find(db, wanted))}
     named = set(graph.tasks if part.task_ids is None else part.task_ids)
     relatives = graph.descendants(named) if part.downstream else set()
     relatives |= graph.ancestors(named) if part.upstream else set()
@@ -85,13 +88,16 @@ def _in_one_dag(
     # In a mapped group, the relatives of one index are those of the same index.
     groups = {graph.tasks[t].mapped_group for t in named if t in graph.tasks} - {None}
     indexed = named | {t for t in relatives if graph.tasks[t].mapped_group in groups}
-    for instance in instances.in_runs(db, by_id):
+    task_ids = named | relatives
+    links = {task.task_id for task in graph.spec.tasks if task.link and task.link.kind in _FOLLOWED}
+    leads_on = part.recursive and not links.isdisjoint(task_ids)
+    for instance in reach.instances(db, wanted, task_ids, None if leads_on else states):
         if instance.task_id in indexed:
             is_selected = part.map_indexes is None or instance.map_index in part.map_indexes
         else:
             is_selected = instance.task_id in relatives
         if is_selected:
-            yield by_id[instance.dag_run_id], instance
+            yield instance
 
 
 def _linked(link: DagLink, run: RunRecord) -> list[Selection]:

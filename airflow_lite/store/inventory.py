@@ -33,6 +33,10 @@ def find_jobs(db: Db, dag_id: str | None, state: str | None, limit: int | None) 
     if state:
         query = query.where(job.c.state == state)
     if dag_id:
-        users = (select(t.c.job_id).where(t.c.dag_id == dag_id) for t in (dag_run, task_instance))
+        drivers = select(dag_run.c.job_id).where(dag_run.c.dag_id == dag_id)
+        users = (
+            drivers,
+            drivers.with_only_columns(task_instance.c.job_id).join_from(dag_run, task_instance),
+        )
         query = query.where(or_(*(job.c.id.in_(each) for each in users)))
     return [JobRecord(*row) for row in db.execute(query)]

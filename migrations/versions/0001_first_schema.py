@@ -134,6 +134,18 @@ def upgrade() -> None:
     op.create_index(op.f("dag_run_sla_due_at_idx"), "dag_run", ["sla_due_at"], unique=False)
     op.create_index(op.f("dag_run_sort_date_idx"), "dag_run", ["sort_date"], unique=False)
     op.create_index(
+        op.f("dag_run_dag_id_run_type_sort_date_idx"),
+        "dag_run",
+        ["dag_id", "run_type", "sort_date"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("dag_run_dag_id_start_date_idx"), "dag_run", ["dag_id", "start_date"], unique=False
+    )
+    op.create_index(
+        op.f("dag_run_dag_id_end_date_idx"), "dag_run", ["dag_id", "end_date"], unique=False
+    )
+    op.create_index(
         op.f("dag_run_state_dag_id_start_order_idx"),
         "dag_run",
         ["state", "dag_id", "start_order"],
@@ -154,6 +166,15 @@ def upgrade() -> None:
         sa.Column("source_map_index", sa.Integer(), nullable=False),
         sa.Column("partition_key", sa.Text()),
         sa.PrimaryKeyConstraint("id", name=op.f("dataset_event_pkey")),
+    )
+    op.create_index(
+        op.f("dataset_event_source_dag_id_idx"), "dataset_event", ["source_dag_id"], unique=False
+    )
+    op.create_index(
+        op.f("dataset_event_source_run_id_idx"), "dataset_event", ["source_run_id"], unique=False
+    )
+    op.create_index(
+        op.f("dataset_event_timestamp_idx"), "dataset_event", ["timestamp"], unique=False
     )
     op.create_index(op.f("dataset_event_uri_idx"), "dataset_event", ["uri"], unique=False)
     op.create_table(
@@ -209,6 +230,10 @@ def upgrade() -> None:
     )
     op.create_index(op.f("log_dag_id_idx"), "log", ["dag_id"], unique=False)
     op.create_index(op.f("log_dttm_idx"), "log", ["dttm"], unique=False)
+    op.create_index(op.f("log_event_idx"), "log", ["event"], unique=False)
+    op.create_index(op.f("log_owner_idx"), "log", ["owner"], unique=False)
+    op.create_index(op.f("log_run_id_idx"), "log", ["run_id"], unique=False)
+    op.create_index(op.f("log_task_id_idx"), "log", ["task_id"], unique=False)
     op.create_table(
         "login_failure",
         sa.Column("id", ROW_ID, nullable=False),
@@ -485,7 +510,12 @@ def upgrade() -> None:
         ),
         sqlite_autoincrement=True,
     )
-    op.create_index(op.f("task_instance_state_idx"), "task_instance", ["state"], unique=False)
+    op.create_index(
+        op.f("task_instance_state_dag_id_task_id_idx"),
+        "task_instance",
+        ["state", "dag_id", "task_id"],
+        unique=False,
+    )
     op.create_index(
         op.f("task_instance_token_idx"),
         "task_instance",

@@ -1,7 +1,6 @@
 import ast
 
 import pytest
-from sqlalchemy import event, text
 
 from airflow_lite.web.api.resources import logs
 from tests.api.history import FIRST, SECOND
@@ -140,44 +139,3 @@ def test_states_and_notes_are_set(api):
     assert api(f"PATCH {BAD}", {"state": "failed"})["state"] == "failed"
     assert api(f"PATCH {BAD}/setNote", {"note": "seen"})["note"] == "seen"
     assert api(f"PATCH {BAD}/taskInstances/load/setNote", {"note": "mine"})["note"] == "mine"
-
-
-def test_calls_do_no_more_work_beside_a_long_history(api, store):
-    """The work is counted in the steps of SQLite's virtual machine."""
-    steps = []
-
-    def work():
-        steps.clear()
-        api(f"GET {BAD}/taskInstances", state="success")
-        api(f"GET {BAD}/taskInstances/extract/xcomEntries")
-        api(f"GET {BAD}/taskInstances/load/logs/1")
-        api("GET /dags/~/dagRuns/~/taskInstances", state="running")
-        api("GET /dags/sales/dagRuns/~/taskInstances", state="failed")
-        api("GET /dags/sales/dagRuns", execution_date_gte="2024-01-01", state="success", limit=1)
-        api("GET /dags/sales/dagRuns", state="running")
-        api("GET /dags/team/dagRuns", order_by="-start_date", limit=1)
-        api("GET /dags"), api("GET /pools"), api("GET /datasets"), api(CLEAR, {})
-        api.client.get("/metrics", headers=api.headers)
-        return len(steps)
-
-    store.close()
-    event.listen(
-        store.engine, "connect", lambda db, _: db.set_progress_handler(lambda: steps.append(1), 1)
-    )
-    before = work()
-    with store.writing() as db:
-        for statement in _OLD_HISTORY:
-            db.execute(text(statement))
-    assert work() < before * 1.3
-
-
-_OLD_HISTORY = (
-    "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 3000) "
-    "INSERT INTO dag_run (dag_id, run_id, run_type, state, run_after, sort_date, start_order, "
-    "external_trigger, clear_number, options, conf) SELECT 'sales', 'old' || i, 'manual', "
-    "'success', datetime(i, 'unixepoch'), datetime(i, 'unixepoch'), i, 1, 0, '{}', '{}' FROM n",
-    "INSERT INTO task_instance (dag_run_id, dag_id, run_id, task_id, map_index, state, "
-    "try_number, max_tries, pool, pool_slots, queue, priority_weight, is_forced, resumptions) "
-    "SELECT id, dag_id, run_id, 'load', -1, 'success', 1, 0, 'default_pool', 1, 'default', 1, 0, 0 "
-    "FROM dag_run WHERE run_id LIKE 'old%'",
-)

@@ -1,4 +1,4 @@
-"""Lists of what users configure. Nothing here is decrypted."""
+"""Lists of what users configure, for the pages. Nothing here is decrypted."""
 
 from sqlalchemy import or_, select
 

@@ -2,16 +2,14 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
-from sqlalchemy import ColumnElement, Table, func, select
+from sqlalchemy import select
 
-from airflow_lite.store import instances
 from airflow_lite.store.database import Db
-from airflow_lite.store.instances import ti
+from airflow_lite.store.reports import searches
 from airflow_lite.store.reports.paging import Listing, Page, Visible, is_visible
-from airflow_lite.store.runs import run
-from airflow_lite.store.tables import dag_run, log, sla_miss, task_instance
+from airflow_lite.store.reports.slices import Slice
+from airflow_lite.store.tables import sla_miss
 
 NO_STATE = "none"
 
@@ -32,54 +30,43 @@ class Filter:
     earliest: datetime | None = None
     latest: datetime | None = None
 
-    def equalities(self, table: Table, *names: str) -> list[ColumnElement[bool]]:
-        return [table.c[name] == getattr(self, name) for name in names if getattr(self, name)]
+    @property
+    def dag_ids(self) -> Visible:
+        if not self.dag_id:
+            return self.visible
+        return [self.dag_id] if self.visible is None or self.dag_id in self.visible else []
 
-    def scope(self, table: Table, date: ColumnElement[Any]) -> list[ColumnElement[bool]]:
-        found = [is_visible(table.c.dag_id, self.visible), *self.equalities(table, "dag_id")]
-        if self.earliest:
-            found.append(date >= self.earliest)
-        if self.latest:
-            found.append(date <= self.latest)
-        return found
+    def newest_first(self, date: str, **texts: str) -> Slice:
+        """`date` and the keys of `texts` are fields of the list."""
+        among: dict[str, list[str | None]] = {name: [text] for name, text in texts.items() if text}
+        return Slice(
+            is_reversed=True,
+            among=among | ({"state": [None]} if texts.get("state") == NO_STATE else {}),
+            at_least={date: self.earliest} if self.earliest else {},
+            at_most={date: self.latest} if self.latest else {},
+        )
 
 
 def runs(db: Db, wanted: Filter, page: Page) -> Listing:
-    shown = (column for column in dag_run.c if column.name not in ("conf", "options"))
-    query = select(*shown).where(*wanted.scope(dag_run, run.sort_date))
-    query = query.where(*wanted.equalities(dag_run, "run_id", "run_type", "state"))
-    return page.read(db, query.order_by(run.sort_date.desc(), run.id.desc()))
+    texts = {"dag_run_id": wanted.run_id, "run_type": wanted.run_type, "state": wanted.state}
+    chosen = wanted.newest_first("execution_date", **texts)
+    return searches.runs(db, wanted.dag_ids, chosen).page(page)
 
 
 def task_instances(db: Db, wanted: Filter, page: Page) -> Listing:
-    query = select(*instances.COLUMNS, ti.rendered_map_index, run.sort_date)
-    query = query.join_from(task_instance, dag_run)
-    query = query.where(*wanted.equalities(task_instance, "task_id", "pool"))
-    state = "" if wanted.state == NO_STATE else wanted.state
-    narrows_runs = wanted.dag_id or wanted.run_id or wanted.earliest or wanted.latest
-    if narrows_runs or wanted.visible is not None:
-        # Only runs are indexed by DAG and date, so these are read run by run.
-        query = query.where(*wanted.scope(dag_run, run.sort_date))
-        query = query.where(*wanted.equalities(dag_run, "run_id"))
-        if wanted.state:
-            query = query.where(_unindexed(ti.state) == state)
-        return page.read(db, query.order_by(run.sort_date.desc(), run.id.desc(), ti.task_id, ti.id))
-    if wanted.state:
-        query = query.where(ti.state == (state or None))
-    return page.read(db, query.order_by(ti.id.desc()))
+    texts = {"dag_run_id": wanted.run_id, "task_id": wanted.task_id, "pool": wanted.pool}
+    chosen = wanted.newest_first("execution_date", state=wanted.state, **texts)
+    return searches.instances(db, wanted.dag_ids, chosen).page(page)
 
 
 def sla_misses(db: Db, wanted: Filter, page: Page) -> Listing:
-    query = select(sla_miss).where(*wanted.scope(sla_miss, sla_miss.c.timestamp))
-    query = query.where(*wanted.equalities(sla_miss, "task_id"))
-    return page.read(db, query.order_by(sla_miss.c.timestamp.desc(), sla_miss.c.task_id))
+    miss, chosen = sla_miss.c, wanted.newest_first("timestamp", task_id=wanted.task_id)
+    query = select(sla_miss).where(is_visible(miss.dag_id, wanted.dag_ids))
+    query = query.where(*chosen.conditions(dict(miss.items())))
+    return page.read(db, query.order_by(miss.timestamp.desc(), miss.task_id))
 
 
 def audit_log(db: Db, wanted: Filter, page: Page) -> Listing:
-    query = select(log).where(*wanted.scope(log, log.c.dttm))
-    query = query.where(*wanted.equalities(log, "event", "owner", "run_id", "task_id"))
-    return page.read(db, query.order_by(log.c.id.desc()))
-
-
-def _unindexed(state: ColumnElement[Any]) -> ColumnElement[Any]:
-    return func.coalesce(state, "")
+    names = ("dag_id", "run_id", "task_id", "event", "owner")
+    chosen = wanted.newest_first("when", **{name: getattr(wanted, name) for name in names})
+    return searches.audit_log(db, wanted.visible, chosen).page(page)

@@ -1,7 +1,7 @@
 """The list of DAGs, with what has lately happened to each."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -12,6 +12,7 @@ from airflow_lite.core.states import RunState, TaskState
 from airflow_lite.store.columns import Moment
 from airflow_lite.store.database import Db, Row
 from airflow_lite.store.instances import ti
+from airflow_lite.store.reports import totals
 from airflow_lite.store.reports.paging import Listing, Page, Visible, is_visible
 from airflow_lite.store.runs import run
 from airflow_lite.store.tables import dag, dag_run, dag_tag, dag_version, task_instance
@@ -91,7 +92,9 @@ def recent_runs(db: Db, dag_id: str, count: int) -> Sequence[Row]:
 def run_counts(db: Db, dag_ids: Collection[str]) -> dict[str, Counter[RunState]]:
     # Naming every state lets the index on (state, dag_id) answer alone.
     query = select(run.dag_id, run.state, func.count()).group_by(run.state, run.dag_id)
-    return _tally(db, query.where(run.state.in_(list(RunState)), run.dag_id.in_(dag_ids)))
+    query = query.where(run.dag_id.in_(dag_ids))
+    others = db.execute(query.where(run.state.in_(sorted(set(RunState) - {RunState.SUCCESS}))))
+    return _tally([*others, *totals.counts(db, query.where(run.state == RunState.SUCCESS))])
 
 
 def task_counts(
@@ -101,7 +104,7 @@ def task_counts(
     running = select(run.id).where(run.state == RunState.RUNNING, run.dag_id.in_(dag_ids))
     row_ids = {*latest_runs, *db.scalars(running)}
     query = select(run.dag_id, ti.state, func.count()).join_from(dag_run, task_instance)
-    return _tally(db, query.where(run.id.in_(row_ids)).group_by(run.dag_id, ti.state))
+    return _tally(db.execute(query.where(run.id.in_(row_ids)).group_by(run.dag_id, ti.state)))
 
 
 def access_rules(db: Db) -> Sequence[Row]:
@@ -119,8 +122,8 @@ def versions(db: Db, dag_id: str, most: int = 200) -> Sequence[Row]:
     return db.execute(query.order_by(version.created_at.desc()).limit(most)).all()
 
 
-def _tally(db: Db, query: Any) -> dict[str, Counter[Any]]:
+def _tally(rows: Iterable[Row]) -> dict[str, Counter[Any]]:
     found: dict[str, Counter[Any]] = defaultdict(Counter)
-    for dag_id, state, count in db.execute(query):
+    for dag_id, state, count in rows:
         found[dag_id][state] += count
     return found

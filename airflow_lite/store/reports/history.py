@@ -6,10 +6,11 @@ from typing import Any
 
 from sqlalchemy import BigInteger, cast, extract, func, literal_column, select
 
-from airflow_lite.core.states import RunState
+from airflow_lite.core.states import RunState, TaskState
 from airflow_lite.store.database import Db, Row
 from airflow_lite.store.instances import ti
 from airflow_lite.store.reports.paging import Listing, Page
+from airflow_lite.store.reports.planning import Condition, unindexed
 from airflow_lite.store.runs import run
 from airflow_lite.store.tables import task_instance, task_try, xcom
 
@@ -29,11 +30,15 @@ _SUMMARY = (
 )
 
 
-def _in(run_ids: Collection[int], task_ids: Collection[str] | None) -> list[Any]:
+def of_tasks(task_ids: Collection[str] | None) -> list[Condition]:
     """With very many tasks, reading whole runs is quicker than looking each one up."""
     if task_ids is None or len(task_ids) > _MOST_NAMED_TASKS:
-        return [ti.dag_run_id.in_(run_ids)]
-    return [ti.dag_run_id.in_(run_ids), ti.task_id.in_(task_ids)]
+        return []
+    return [ti.task_id.in_(task_ids)]
+
+
+def _in(run_ids: Collection[int], task_ids: Collection[str] | None) -> list[Condition]:
+    return [ti.dag_run_id.in_(run_ids), *of_tasks(task_ids)]
 
 
 def states(db: Db, run_ids: Collection[int], task_ids: Collection[str] | None) -> Sequence[Row]:
@@ -76,10 +81,8 @@ def ended_tries(db: Db, dag_run_id: int) -> Sequence[Row]:
 
 
 def failures(db: Db, dag_run_id: int, most: int) -> Sequence[Row]:
-    # The coalesce keeps the planner off the index of states, which spans all history.
-    has_failed = func.coalesce(ti.state, "") == "failed"
     query = select(ti.task_id, ti.map_index, ti.error).where(
-        ti.dag_run_id == dag_run_id, has_failed
+        ti.dag_run_id == dag_run_id, unindexed(ti.state) == TaskState.FAILED
     )
     return db.execute(query.order_by(ti.end_date).limit(most)).all()
 

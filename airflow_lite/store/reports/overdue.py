@@ -12,6 +12,7 @@ from airflow_lite.core.states import TaskState
 from airflow_lite.store.database import Db
 from airflow_lite.store.instances import ti
 from airflow_lite.store.reports.dags import recent_runs
+from airflow_lite.store.reports.planning import unindexed
 
 _RUNS_COMPARED = 20
 _FEWEST_SAMPLES = 3
@@ -49,8 +50,7 @@ def overdue(db: Db, dag_ids: Collection[str], now: datetime) -> dict[str, list[O
 def _usual_times(db: Db, dag_id: str, task_ids: Collection[str]) -> dict[str, timedelta]:
     """Return each task's median. Of a mapped task, each run's slowest instance counts."""
     run_ids = [run.id for run in recent_runs(db, dag_id, _RUNS_COMPARED)]
-    # The coalesce keeps the planner off the index of states, which spans all history.
-    has_succeeded = func.coalesce(ti.state, "") == "success"
+    has_succeeded = unindexed(ti.state) == TaskState.SUCCESS
     query = select(ti.task_id, func.max(ti.duration)).group_by(ti.dag_run_id, ti.task_id)
     query = query.where(ti.dag_run_id.in_(run_ids), ti.task_id.in_(task_ids), has_succeeded)
     samples = defaultdict(list)

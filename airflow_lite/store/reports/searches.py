@@ -1,16 +1,28 @@
-"""The lists of the REST API. Fields have the names that Airflow's API gives them."""
+"""The lists of the REST API and the pages. Fields have the names that Airflow's API gives them.
 
-from collections.abc import Collection
+A list of history is read in its order until the page is full. That takes long if few rows match,
+so each filter that an index can answer is first asked whether it leaves only a few.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import String, Table, cast, func, null, or_, select, true
+from sqlalchemy import String, Table, cast, func, null, or_, select, union_all
 
-from airflow_lite.core.states import FINISHED, SUCCEEDED, RunState, TaskState
-from airflow_lite.store.database import Db
+from airflow_lite.store.database import Db, Row
 from airflow_lite.store.datasets import event
 from airflow_lite.store.instances import ti
 from airflow_lite.store.reports.paging import Visible, is_visible
-from airflow_lite.store.reports.slices import Found, Slice
+from airflow_lite.store.reports.planning import (
+    Condition,
+    checked,
+    if_few,
+    in_dags,
+    instances_by_index,
+    runs_by_date,
+    unindexed,
+)
+from airflow_lite.store.reports.slices import Fields, Found, Search, Slice
 from airflow_lite.store.runs import run
 from airflow_lite.store.tables import (
     connection,
@@ -24,6 +36,9 @@ from airflow_lite.store.tables import (
     xcom,
 )
 
+Lead = tuple[Any, Any]
+"""A column of ids, and a query that finds those of at least the wanted rows by an index."""
+
 
 def _named(table: Table, names: str, **renamed: Any) -> dict[str, Any]:
     return {name: table.c[name] for name in names.split()} | renamed
@@ -32,7 +47,7 @@ def _named(table: Table, names: str, **renamed: Any) -> dict[str, Any]:
 _DAG = _named(dag, "dag_id is_paused is_active fileloc owners last_parsed_time next_dagrun")
 _RUN = _named(
     dag_run,
-    "id state dag_id start_date end_date external_trigger",
+    "id state run_type dag_id start_date end_date external_trigger",
     dag_run_id=run.run_id,
     execution_date=run.sort_date,
     logical_date=run.sort_date,
@@ -46,6 +61,9 @@ _INSTANCE = _named(
     executor=cast(null(), String(1)),
     **_OF_THE_RUN,
 )
+_XCOM = _named(xcom, "task_id map_index key", **_OF_THE_RUN)
+_BY_DATE = (run.sort_date, run.id)
+_INDEXED_IN_DAG = ("dag_run_id", "start_date", "end_date", "run_type", "state")
 _LOG = _named(
     log,
     "dag_id task_id run_id map_index event owner execution_date extra",
@@ -71,63 +89,63 @@ def dags(db: Db, visible: Visible, wanted: Slice, pattern: str, tags: Collection
     return wanted.read(db, query, _DAG, [dag.c.dag_id])
 
 
-def dag_row(db: Db, dag_id: str) -> Any:
+def dag_row(db: Db, dag_id: str) -> Row:
     return db.execute(select(dag).where(dag.c.dag_id == dag_id)).one()
 
 
-def runs(db: Db, visible: Visible, wanted: Slice) -> Found:
-    """Most runs have succeeded, so those are found sooner by date, and the others by state."""
-    fields, states = _RUN, wanted.among.get("state", ())
-    if RunState.SUCCESS in states:
-        fields = fields | {"state": _unindexed(run.state)}
-    elif states:
-        fields = fields | dict.fromkeys(
-            ("execution_date", "logical_date"), _unindexed(run.sort_date)
-        )
-    query = select(dag_run).where(is_visible(run.dag_id, visible))
-    order = [fields["execution_date"], run.id]
-    return wanted.read(db, query, fields, order, query.with_only_columns(run.id))
+def runs(db: Db, visible: Visible, wanted: Slice) -> Search:
+    in_scope = select(run.id).where(in_dags(run.dag_id, visible))
+    is_sorted = len(wanted.among.get("state", ())) == 1 and len(visible or ()) <= 1
+    in_order = ["execution_date", "state"] if is_sorted else ["execution_date"]
+    filters = (wanted.conditions(_RUN, [name]) for name in _INDEXED_IN_DAG if name not in in_order)
+    leads: list[Lead] = [(run.id, in_scope.where(*each)) for each in filters if each]
+    if since := wanted.at_least.get("updated_at"):
+        ends = (run.end_date >= since, run.end_date.is_(None))
+        leads.append((run.id, union_all(*map(in_scope.where, ends))))
+    if len(visible or ()) > 1:
+        leads.append((run.id, in_scope))
+    # The runs in one state have an index in order of date.
+    scope = runs_by_date(db, visible)
+    query = _narrowed(db, wanted, select(dag_run), _RUN, _BY_DATE, scope, in_order, leads)
+    counted = select(run.id) if visible is None and not leads else in_scope
+    return Search(db, wanted, query, counted.where(*wanted.conditions(_RUN)))
 
 
-def instances(db: Db, visible: Visible, wanted: Slice) -> Found:
-    """Rare states are found by their index. Otherwise the runs that are chosen are read in turn."""
-    query = select(task_instance, run.sort_date).join_from(dag_run, task_instance)
-    states = wanted.among.get("state", ())
-    are_rare = states and SUCCEEDED.isdisjoint(states)
-    are_under_way = states and FINISHED.isdisjoint(states)
-    if wanted.filtered.isdisjoint(_OF_THE_RUN) and (visible is None or are_rare):
-        may_be_seen = is_visible(ti.dag_id, visible)
-        counted = select(ti.id).where(may_be_seen)
-        return wanted.read(db, query.where(may_be_seen), _INSTANCE, [ti.id], counted)
-    fields = _INSTANCE if are_under_way else _INSTANCE | {"state": _unindexed(ti.state)}
-    query = query.where(is_visible(run.dag_id, visible))
-    order = [run.sort_date, run.id, ti.task_id, ti.map_index]
-    return wanted.read(db, query, fields, order, query.with_only_columns(ti.id))
+def instances(db: Db, visible: Visible, wanted: Slice) -> Search:
+    states, task_ids = wanted.among.get("state"), wanted.among.get("task_id")
+    by_index = instances_by_index(visible, states, task_ids)
+    leads = _run_leads(visible, wanted)
+    if (states or task_ids or len(visible or ()) > 1) and not _is_one_run(visible, wanted):
+        leads.append((ti.id, by_index))
+    is_by_run = visible is not None or not wanted.filtered.isdisjoint(_OF_THE_RUN)
+    order = [*_BY_DATE, ti.task_id, ti.map_index] if is_by_run else [ti.id]
+    whole = select(task_instance, run.sort_date).join_from(dag_run, task_instance)
+    scope = runs_by_date(db, visible)
+    query = _narrowed(db, wanted, whole, _INSTANCE, order, scope, _OF_THE_RUN, leads)
+    if not wanted.filtered <= {"state", "task_id"}:
+        return Search(db, wanted, query, query.with_only_columns(ti.id).order_by(None))
+    return Search(db, wanted, query, by_index if wanted.filtered or is_by_run else select(ti.id))
 
 
-def runs_having(db: Db, dag_id: str, states: Collection[TaskState], most: int) -> list[str]:
-    """Return the ids of the runs that have a task instance in one of the states."""
-    query = select(ti.run_id).where(ti.state.in_(sorted(states)), ti.dag_id == dag_id)
-    return list(db.scalars(query.distinct().limit(most)))
-
-
-def xcoms(db: Db, visible: Visible, wanted: Slice, *, with_values: bool = False) -> Found:
+def xcoms(db: Db, visible: Visible, wanted: Slice, *, with_values: bool = False) -> Search:
     shown = (column for column in xcom.c if with_values or column is not xcom.c.value)
-    query = select(*shown, run.sort_date).join_from(dag_run, xcom)
-    fields = _named(xcom, "task_id map_index key", **_OF_THE_RUN)
-    order = [run.sort_date, run.id, xcom.c.task_id, xcom.c.map_index, xcom.c.key]
-    return wanted.read(db, query.where(is_visible(run.dag_id, visible)), fields, order)
+    whole = select(*shown, run.sort_date).join_from(dag_run, xcom)
+    order = [*_BY_DATE, xcom.c.task_id, xcom.c.map_index, xcom.c.key]
+    scope, leads = runs_by_date(db, visible), _run_leads(visible, wanted)
+    query = _narrowed(db, wanted, whole, _XCOM, order, scope, _XCOM, leads)
+    return Search(db, wanted, query, query.order_by(None))
 
 
-def audit_log(db: Db, visible: Visible, wanted: Slice, excluded: Collection[str] = ()) -> Found:
-    query = select(log).where(is_visible(log.c.dag_id, visible))
-    query = query.where(log.c.event.not_in(excluded) if excluded else true())
-    return wanted.read(db, query, _LOG, [log.c.id], query.with_only_columns(log.c.id))
+def audit_log(db: Db, visible: Visible, wanted: Slice, excluded: Collection[str] = ()) -> Search:
+    scope = [is_visible(log.c.dag_id, visible), *([log.c.event.not_in(excluded)] * bool(excluded))]
+    indexed = ["event_log_id", "run_id", "task_id", "dag_id", "when", "owner", "event"]
+    return _of_table(db, wanted, log, _LOG, scope, indexed)
 
 
-def dataset_events(db: Db, visible: Visible, wanted: Slice) -> Found:
+def dataset_events(db: Db, visible: Visible, wanted: Slice) -> Search:
     may_be_seen = or_(event.source_dag_id.is_(None), is_visible(event.source_dag_id, visible))
-    return wanted.read(db, select(dataset_event).where(may_be_seen), _EVENT, [event.id])
+    indexed = ["id", "source_run_id", "source_dag_id", "uri"]
+    return _of_table(db, wanted, dataset_event, _EVENT, [may_be_seen], indexed)
 
 
 def connections(db: Db, wanted: Slice) -> Found:
@@ -139,6 +157,46 @@ def variables(db: Db, wanted: Slice) -> Found:
     return wanted.read(db, select(variable.c.key), _named(variable, "id key"), [variable.c.id])
 
 
-def _unindexed(column: Any) -> Any:
-    """The same value, in a form that keeps the planner off the column's index."""
-    return func.coalesce(column, column)
+def _of_table(
+    db: Db, wanted: Slice, table: Table, fields: Fields, scope: list[Condition], indexed: list[str]
+) -> Search:
+    """For a table in order of id, in which each of the `indexed` fields has an index."""
+    filters = (wanted.conditions(fields, [name]) for name in indexed)
+    leads = [(table.c.id, select(table.c.id).where(*each)) for each in filters if each]
+    in_order = [name for name in indexed if len(wanted.among.get(name, ())) == 1][:1]
+    query = _narrowed(db, wanted, select(table), fields, [table.c.id], scope, in_order, leads)
+    return Search(db, wanted, query, query.with_only_columns(table.c.id).order_by(None))
+
+
+def _narrowed(
+    db: Db,
+    wanted: Slice,
+    query: Any,
+    fields: Fields,
+    order: Sequence[Any],
+    scope: list[Condition],
+    in_order: Collection[str],
+    leads: Iterable[Lead],
+) -> Any:
+    """Filter and order a query.
+
+    Unless a lead finds only a few rows, they are found by `scope` and the fields `in_order`, whose
+    indexes give them sorted.
+    """
+    for key, lead in leads:
+        if (is_led := if_few(db, key, lead)) is not None:
+            found = query.where(is_led, *checked([*scope, *wanted.conditions(fields)]))
+            return found.order_by(*wanted.order(fields, order, unindexed))
+    others = checked(wanted.conditions(fields, wanted.filtered.difference(in_order)))
+    found = query.where(*scope, *wanted.conditions(fields, in_order), *others)
+    return found.order_by(*wanted.order(fields, order))
+
+
+def _is_one_run(visible: Visible, wanted: Slice) -> bool:
+    return len(visible or ()) == len(wanted.among.get("dag_run_id", ())) == 1
+
+
+def _run_leads(visible: Visible, wanted: Slice) -> list[Lead]:
+    if _is_one_run(visible, wanted) or not (run_ids := wanted.among.get("dag_run_id")):
+        return []
+    return [(run.id, select(run.id).where(in_dags(run.dag_id, visible), run.run_id.in_(run_ids)))]

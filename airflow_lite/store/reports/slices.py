@@ -4,10 +4,13 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, func, or_, select
+from sqlalchemy import or_
 
 from airflow_lite.core.errors import UserError
 from airflow_lite.store.database import Db
+from airflow_lite.store.reports import totals
+from airflow_lite.store.reports.paging import Listing, Page
+from airflow_lite.store.reports.planning import Condition
 
 Fields = Mapping[str, Any]
 """Columns by the names that callers know them under."""
@@ -18,12 +21,36 @@ class Found(NamedTuple):
     total: int
 
 
+class Search(NamedTuple):
+    """A whole list, ready to be read in parts."""
+
+    db: Db
+    wanted: "Slice"
+    ordered: Any
+    counted: Any
+    """A query with the same rows, which is cheaper to count."""
+
+    def page(self, page: Page) -> Listing:
+        return page.read(self.db, self.ordered)
+
+    def slice(self) -> Found:
+        db, wanted = self.db, self.wanted
+        rows = db.execute(self.ordered.offset(wanted.offset).limit(wanted.limit + 1)).all()
+        at_least = wanted.offset + len(rows) if rows else 0
+        if len(rows) <= wanted.limit and (rows or not wanted.offset):
+            return Found(rows, at_least)
+        # A total that was remembered must not make a client stop before the end.
+        return Found(rows[: wanted.limit], max(at_least, totals.total(db, self.counted)))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Slice:
-    limit: int
+    limit: int = 1
     offset: int = 0
     order_by: str | None = None
     """A field, with a minus sign before it for descending order."""
+    is_reversed: bool = False
+    """The usual order backwards, if no field is named."""
     among: Mapping[str, Collection[Any]] = field(default_factory=dict)
     at_least: Mapping[str, Any] = field(default_factory=dict)
     at_most: Mapping[str, Any] = field(default_factory=dict)
@@ -32,19 +59,25 @@ class Slice:
     def filtered(self) -> set[str]:
         return {*self.among, *self.at_least, *self.at_most}
 
-    def read(
-        self, db: Db, query: Any, fields: Fields, usual_order: Sequence[Any], counted: Any = None
-    ) -> Found:
-        """`usual_order` also breaks ties. `counted` is a cheaper query with the same rows."""
-        conditions = self._conditions(fields)
+    def conditions(self, fields: Fields, only: Collection[str] | None = None) -> list[Condition]:
+        filters: list[tuple[str, Condition]] = [
+            *((name, _is_among(fields[name], values)) for name, values in self.among.items()),
+            *((name, fields[name] >= value) for name, value in self.at_least.items()),
+            *((name, fields[name] <= value) for name, value in self.at_most.items()),
+        ]
+        return [condition for name, condition in filters if only is None or name in only]
+
+    def order(self, fields: Fields, usual: Sequence[Any], form: Any = lambda c: c) -> list[Any]:
+        """`usual` also breaks ties. `form` is applied to each column."""
         name, is_descending = self._order(fields)
-        order = [*([fields[name]] if name else []), *usual_order]
-        page = query.where(*conditions).order_by(*(c.desc() if is_descending else c for c in order))
-        rows = db.execute(page.offset(self.offset).limit(self.limit)).all()
-        if len(rows) < self.limit and (rows or not self.offset):
-            return Found(rows, self.offset + len(rows))
-        whole = (query if counted is None else counted).where(*conditions).subquery()
-        return Found(rows, db.scalar(select(func.count()).select_from(whole)) or 0)
+        first = [fields[name]] if name else []
+        columns = map(form, [*first, *(c for c in usual if not (name and c is fields[name]))])
+        return [column.desc() if is_descending else column for column in columns]
+
+    def read(self, db: Db, query: Any, fields: Fields, usual_order: Sequence[Any]) -> Found:
+        """For a table that does not grow with history."""
+        query = query.where(*self.conditions(fields))
+        return Search(db, self, query.order_by(*self.order(fields, usual_order)), query).slice()
 
     def cut(self, items: Sequence[Any], names: Mapping[str, str]) -> Found:
         """For a list that is in memory. `names` gives the attribute behind each field."""
@@ -60,16 +93,11 @@ class Slice:
         name = (self.order_by or "").removeprefix("-")
         if self.order_by and name not in known:
             raise UserError(f"This list cannot be ordered by {name!r}. Use {', '.join(known)}.")
-        return name, (self.order_by or "").startswith("-")
-
-    def _conditions(self, fields: Fields) -> list[ColumnElement[bool]]:
-        return [
-            *(_is_among(fields[name], values) for name, values in self.among.items()),
-            *(fields[name] >= value for name, value in self.at_least.items()),
-            *(fields[name] <= value for name, value in self.at_most.items()),
-        ]
+        return name, self.order_by.startswith("-") if self.order_by else self.is_reversed
 
 
 def _is_among(column: Any, values: Collection[Any]) -> Any:
-    named = column.in_([value for value in values if value is not None])
-    return or_(named, column.is_(None)) if None in values else named
+    named = [value for value in values if value is not None]
+    if None not in values:
+        return column.in_(named)
+    return or_(column.in_(named), column.is_(None)) if named else column.is_(None)

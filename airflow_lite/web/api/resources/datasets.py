@@ -123,7 +123,7 @@ def get_dataset_events(query: DatasetEventQuery) -> DatasetEventList:
     among = {name: getattr(query, name) for name in query.__struct_fields__ if "source" in name}
     if query.dataset_id is not None:
         among["uri"] = next((uri for uri in _uris(None) if id_of(uri) == query.dataset_id), "")
-    rows, total = searches.dataset_events(db(), _readers_dags(), slice_of(query, **among))
+    rows, total = searches.dataset_events(db(), _readers_dags(), slice_of(query, **among)).slice()
     return DatasetEventList(_events(rows), total)
 
 
@@ -132,7 +132,7 @@ def create_dataset_event(body: NewDatasetEvent) -> DatasetEvent:
     """Announce an update of a dataset, which starts the DAGs that wait for it."""
     update = DatasetUpdate(_known(body.dataset_uri), (body.extra or {}) | {"from_rest_api": True})
     event_id = dataset_updates.announce(store(), update, by=actor())
-    return _events(searches.dataset_events(db(), None, slice_of(body, id=event_id)).rows)[0]
+    return _events(searches.dataset_events(db(), None, slice_of(body, id=event_id)).slice().rows)[0]
 
 
 @endpoint(f"GET {RUN}/upstreamDatasetEvents", requires_dag(READ))

@@ -59,7 +59,7 @@ def get_event_logs(query: EventQuery) -> EventList:
         at_least={"when": query.after + _INSTANT} if query.after else {},
         at_most={"when": query.before - _INSTANT} if query.before else {},
     )
-    rows, total = searches.audit_log(db(), access().dags(), wanted, query.excluded_events)
+    rows, total = searches.audit_log(db(), access().dags(), wanted, query.excluded_events).slice()
     return EventList([_event(row) for row in rows], total)
 
 
@@ -67,7 +67,7 @@ def get_event_logs(query: EventQuery) -> EventList:
 def get_event_log(event_log_id: Id) -> Event:
     """Get one entry of the audit log."""
     wanted = slice_of(Ordering(), event_log_id=event_log_id)
-    for row in searches.audit_log(db(), access().dags(), wanted).rows:
+    for row in searches.audit_log(db(), access().dags(), wanted).slice().rows:
         return _event(row)
     raise NotFound(f"The audit log has no entry {event_log_id}.")
 

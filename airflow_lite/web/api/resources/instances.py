@@ -229,5 +229,5 @@ def _slice(query: InstanceFilter, **among: Any) -> Slice:
 
 
 def _listed(dag_ids: list[str] | None, wanted: Slice) -> InstanceList:
-    rows, total = searches.instances(db(), readable(dag_ids), wanted)
+    rows, total = searches.instances(db(), readable(dag_ids), wanted).slice()
     return InstanceList([as_instance(row, row.sort_date) for row in rows], total)

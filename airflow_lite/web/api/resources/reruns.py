@@ -13,7 +13,6 @@ from airflow_lite.operations.clear import clear
 from airflow_lite.operations.mark import mark, mark_run
 from airflow_lite.operations.selection import Selection, select_instances
 from airflow_lite.store import instances, runs
-from airflow_lite.store.reports import searches
 from airflow_lite.web.api.endpoints import endpoint
 from airflow_lite.web.api.resources.runs import Run, stored_run
 from airflow_lite.web.api.shapes import Index, Sent
@@ -24,7 +23,6 @@ from airflow_lite.web.context import db, store
 
 NewState = Literal["success", "failed", "skipped"]
 _EDIT = requires_dag(EDIT)
-_MOST_NAMED_RUNS = 1000
 
 
 class Reference(Struct):
@@ -138,10 +136,6 @@ def _to_clear(dag_id: str, body: Clearing) -> Selection:
     if body.dag_run_id is not None:
         run = run_of(dag_id, body.dag_run_id)
         return selection.around(run, past=body.include_past, future=body.include_future)
-    if states and not selection.recursive:  # Most runs have nothing to clear, and need no reading.
-        run_ids = searches.runs_having(db(), dag_id, states, _MOST_NAMED_RUNS)
-        if len(run_ids) < _MOST_NAMED_RUNS:
-            return replace(selection, run_ids=run_ids)
     return selection
 
 

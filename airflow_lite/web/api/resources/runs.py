@@ -151,7 +151,7 @@ def stored_run(dag_id: str, run_id: str) -> Run:
 
 
 def _listed(dag_ids: list[str] | None, wanted: Slice) -> RunList:
-    rows, total = searches.runs(db(), readable(dag_ids), wanted)
+    rows, total = searches.runs(db(), readable(dag_ids), wanted).slice()
     return RunList([_run(row, note=row.note) for row in rows], total)
 
 

@@ -51,7 +51,7 @@ def get_xcom_entries(dag_id: str, dag_run_id: str, task_id: str, query: XComQuer
     """List XComs without their values. Each id may be ~, for all."""
     owner = {"dag_run_id": named(dag_run_id), "task_id": named(task_id)}
     wanted = slice_of(query, **owner, map_index=query.map_index, key=query.xcom_key)
-    rows, total = searches.xcoms(db(), readable([dag_id]), wanted)
+    rows, total = searches.xcoms(db(), readable([dag_id]), wanted).slice()
     return XComList([shaped(XComKey, row, execution_date=row.sort_date) for row in rows], total)
 
 
@@ -64,7 +64,7 @@ def get_xcom_entry(
         raise UserError("deserialize is not supported, since the webserver runs no user's code.")
     owner = {"dag_run_id": dag_run_id, "task_id": task_id, "map_index": query.map_index}
     wanted = slice_of(query, **owner, key=xcom_key)
-    for row in searches.xcoms(db(), [dag_id], wanted, with_values=True).rows:
+    for row in searches.xcoms(db(), [dag_id], wanted, with_values=True).slice().rows:
         value = masker_of_all_secrets().value(json.loads(row.value, parse_constant=str), row.key)
         shown = str(value) if query.stringify else value
         return shaped(XCom, row, execution_date=row.sort_date, value=shown)
