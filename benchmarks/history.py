@@ -109,9 +109,8 @@ def main() -> None:
     print("| --- | --: | --: | --: | --: |")
     for name, (_, before) in small.items():
         first, after = large[name]
-        print(
-            f"| {name} | {before:.0f} ms | {after:.0f} ms | {after / before:.1f}x | {first:.0f} ms |"
-        )
+        ratio = after / before
+        print(f"| {name} | {before:.0f} ms | {after:.0f} ms | {ratio:.1f}x | {first:.0f} ms |")
 
 
 if __name__ == "__main__":

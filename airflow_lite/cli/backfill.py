@@ -8,12 +8,16 @@ import click
 from airflow_lite.cli import options
 from airflow_lite.cli.dag_source import matching_dags
 from airflow_lite.cli.deployment import actor, open_store
-from airflow_lite.cli.output import counted, note
-from airflow_lite.cli.run_watching import require_success, watch
+from airflow_lite.cli.output import note
+from airflow_lite.cli.run_watching import failure_of, watch
 from airflow_lite.cli.task_clear import confirm_clearing
+from airflow_lite.core.errors import UserError
 from airflow_lite.core.graph import Graph
 from airflow_lite.core.records import DagRecord
 from airflow_lite.core.schedules import Listed, Slot
+from airflow_lite.core.states import RunState
+from airflow_lite.core.wording import counted
+from airflow_lite.executors.choice import BUILT_IN
 from airflow_lite.operations import backfill as operation
 from airflow_lite.operations.selection import Selection, matching_tasks, select_instances
 from airflow_lite.store import catalog, pools
@@ -38,21 +42,23 @@ from airflow_lite.store.database import Store
 @click.option("-B", "--run-backwards", "backwards", is_flag=True, help="Start at the last date.")
 @click.option("-m", "--mark-success", is_flag=True, help="Record success without running tasks.")
 @click.option("--pool", help="Put every task in this pool.")
+@click.option("--continue-on-failures", is_flag=True, help="Exit with 0 even if runs fail.")
+@click.option("-l", "--local", is_flag=True, help="Refuse an executor that sends tasks elsewhere.")
 @click.option("-n", "--dry-run", is_flag=True, help="Only list the runs and their tasks.")
 @options.dag_regex_option
 @options.yes_option
 @options.subdir_option
 @options.refused("--disable-retry", reason="Set retries=0 in the DAG's file.")
 @options.ignored("-I", "--ignore-first-depends-on-past")
-@options.ignored("--continue-on-failures")
 @options.ignored("--delay-on-limit", is_flag=False)
-@options.ignored("-l", "--local")
 @options.ignored("-x", "--donot-pickle")
 def backfill(
     dag_id: str,
     start_date: datetime | None,
     end_date: datetime | None,
     task_regex: str | None,
+    continue_on_failures: bool,
+    local: bool,
     dry_run: bool,
     is_regex: bool,
     yes: bool,
@@ -68,6 +74,11 @@ def backfill(
     if start is None or end is None:
         raise click.UsageError("Give --start-date, --end-date or both.")
     store = open_store()
+    if local and store.settings.executor.rpartition(".")[2] not in BUILT_IN:
+        raise UserError(
+            f"--local is not supported with {store.settings.executor}, since a scheduler that is "
+            "at work drives the backfill. Leave it out, or use `dags test`."
+        )
     how["ignore_upstream"] &= task_regex is not None
     plans = [
         _plan(store, dag, start, end, task_regex, how)
@@ -79,7 +90,7 @@ def backfill(
         elif not wanted.slots:
             note(f"The schedule of {wanted.dag_id!r} has no logical date in that range.")
         else:
-            _carry_out(store, wanted, yes=yes)
+            _carry_out(store, wanted, yes=yes, may_fail=continue_on_failures)
 
 
 def _plan(
@@ -126,7 +137,7 @@ def _describe(wanted: operation.Backfill, task_ids: list[str]) -> None:
         click.echo(slot.interval.start.isoformat())
 
 
-def _carry_out(store: Store, wanted: operation.Backfill, *, yes: bool) -> None:
+def _carry_out(store: Store, wanted: operation.Backfill, *, yes: bool, may_fail: bool) -> None:
     if wanted.reset and not yes:
         first, last = wanted.slots[0].interval.start, wanted.slots[-1].interval.start
         selection = Selection(
@@ -137,5 +148,9 @@ def _carry_out(store: Store, wanted: operation.Backfill, *, yes: bool) -> None:
         if targets:
             confirm_clearing(targets)
     ended = watch(store, operation.backfill(store, wanted, by=actor()))
-    require_success(store, ended, " --rerun-failed-tasks tries them again.")
-    click.echo(f"{wanted.dag_id}: {counted(len(ended), 'run')} succeeded.")
+    if problem := failure_of(store, ended):
+        if not may_fail:
+            raise UserError(f"{problem} --rerun-failed-tasks tries them again.")
+        note(problem)
+    succeeded = sum(run.state is RunState.SUCCESS for run in ended)
+    click.echo(f"{wanted.dag_id}: {counted(succeeded, 'run')} succeeded.")

@@ -1,6 +1,5 @@
 """`check`: what moving a folder of DAGs and an airflow.cfg here would take."""
 
-import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,15 +7,15 @@ from typing import Any
 
 import click
 
-from airflow_lite.cli.dag_source import last_line
 from airflow_lite.cli.guarded_templates import guarded_templates
 from airflow_lite.cli.needs import needs_of
-from airflow_lite.cli.output import counted
+from airflow_lite.cli.output import show_data
 from airflow_lite.cli.rehearsal import Known, read_known, rehearsal
 from airflow_lite.config.review import Finding, review
 from airflow_lite.config.settings import Settings
 from airflow_lite.core.errors import NotFound
 from airflow_lite.core.parse_report import ParseReport
+from airflow_lite.core.wording import counted, last_line
 from airflow_lite.operations.dags import count_due_runs
 from airflow_lite.parsing.refresh import parse_paths, record
 from airflow_lite.store import catalog, variables
@@ -127,12 +126,8 @@ def _setting(finding: Finding) -> Json:
 
 
 def _print(result: Json, output: str) -> None:
-    if output == "json":
-        click.echo(json.dumps(result, indent=2))
-    elif output == "yaml":
-        import yaml
-
-        click.echo(yaml.safe_dump(result, allow_unicode=True, sort_keys=False), nl=False)
+    if output != "plain":
+        show_data(result, output, indent=2)
     else:
         files = (line for file in result["files"] for line in _file_lines(file))
         click.echo("\n".join([*files, *_setting_lines(result["settings"]), *_summary(result)]))

@@ -33,7 +33,7 @@ _DAGS = {
 _TASKS = {
     "answer": "input_requests:answer",
     "clear": "task_clear:clear",
-    "failed-deps": "run_listing:failed_deps",
+    "failed-deps": "task_deps:failed_deps",
     "list": "task_listing:list_tasks",
     "logs": "task_logs:logs",
     "questions": "input_requests:questions",
@@ -43,8 +43,12 @@ _TASKS = {
     "states-for-dag-run": "run_listing:states_for_dag_run",
     "test": "task_trial:test",
 }
-QUICK_PARSERS = (_DAGS["list"], _DAGS["trigger"], _TASKS["list"], _TASKS["render"], _TASKS["test"])
-"""Commands whose time goes mostly to starting up, and to parsing if no scheduler has."""
+PARSING = {
+    *(_DAGS[name] for name in "backfill details list list-import-errors next-execution".split()),
+    *(_DAGS[name] for name in "pause report show show-dependencies trigger unpause".split()),
+    *(_TASKS[name] for name in "clear failed-deps list".split()),
+}
+"""Commands that have DAG files loaded in a child process, if no scheduler does."""
 _DB = {
     "backup": "db:backup",
     "check": "db:check",

@@ -11,10 +11,12 @@ from airflow_lite.cli import options
 from airflow_lite.cli.connection_forms import PARTS, as_connection, as_record, read_connection
 from airflow_lite.cli.data_files import format_of, read_mapping, write_export
 from airflow_lite.cli.deployment import actor, open_store, serve_user_code
-from airflow_lite.cli.output import counted, note, show
+from airflow_lite.cli.output import note, show
 from airflow_lite.core.errors import UserError
+from airflow_lite.core.json_text import parse_object
 from airflow_lite.core.masking import MASK
 from airflow_lite.core.records import ConnectionRecord
+from airflow_lite.core.wording import counted
 from airflow_lite.operations import configure
 from airflow_lite.sdk.connection import Connection
 from airflow_lite.sdk.exceptions import AirflowNotFoundException
@@ -58,12 +60,12 @@ def add(conn_id: str, conn_json: str | None, **given: Any) -> None:
     """Add a Connection, from a URI, from JSON or from its parts."""
     fields = {name: value for name, value in given.items() if value is not None}
     if fields.get("extra"):
-        options.json_object("--conn-extra").parse(fields["extra"])
+        parse_object(fields["extra"], "--conn-extra")
     if conn_json is not None:
         if fields.keys() - {"description", "extra"}:
             raise click.UsageError("--conn-json cannot be combined with a URI or with parts.")
-        fields = options.json_object("--conn-json").parse(conn_json) | fields
-    configure.put_connections(open_store(), [read_connection(conn_id, fields)], "fail", by=actor())
+        fields = parse_object(conn_json, "--conn-json") | fields
+    configure.CONNECTIONS.put(open_store(), [read_connection(conn_id, fields)], "fail", by=actor())
     click.echo(f"Successfully added `conn_id`={conn_id}")
 
 
@@ -72,7 +74,7 @@ def add(conn_id: str, conn_json: str | None, **given: Any) -> None:
 @options.ignored("--color", is_flag=False)
 def delete(conn_id: str) -> None:
     """Delete a Connection."""
-    configure.delete_connection(open_store(), conn_id, by=actor())
+    configure.CONNECTIONS.delete(open_store(), conn_id, by=actor())
     click.echo(f"Successfully deleted connection with `conn_id`={conn_id}")
 
 
@@ -93,7 +95,7 @@ def import_connections(file: str, overwrite: bool) -> None:
     """Store the Connections of a JSON, YAML or .env file: all of them, or none."""
     records = [read_connection(conn_id, given) for conn_id, given in read_mapping(file).items()]
     if_exists: configure.IfExists = "overwrite" if overwrite else "skip"
-    skipped = configure.put_connections(open_store(), records, if_exists, by=actor())
+    skipped = configure.CONNECTIONS.put(open_store(), records, if_exists, by=actor())
     if skipped:
         note(f"Skipped, because they exist (see --overwrite): {', '.join(skipped)}")
     click.echo(f"Imported {counted(len(records) - len(skipped), 'Connection')}.")
@@ -150,7 +152,7 @@ def _lookup(conn_id: str) -> Connection:
         return Connection.get_connection_from_secrets(conn_id)
     except AirflowNotFoundException:
         with store.reading() as db:
-            raise configure.missing("Connection", conn_id, connections.ids(db)) from None
+            raise configure.CONNECTIONS.missing(db, conn_id) from None
     except (ValueError, TypeError):  # Its own text could show the password.
         raise UserError(
             f"The Connection {conn_id!r} in the environment or the secrets backend is neither a "

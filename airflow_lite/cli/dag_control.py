@@ -8,10 +8,11 @@ import click
 from airflow_lite.cli import options
 from airflow_lite.cli.dag_source import matching_dags, stored_dag
 from airflow_lite.cli.deployment import actor, open_store
-from airflow_lite.cli.output import counted, note, show
+from airflow_lite.cli.output import note, show
 from airflow_lite.core.errors import UserError
 from airflow_lite.core.records import RunRecord
 from airflow_lite.core.requests import TriggerRun
+from airflow_lite.core.wording import counted
 from airflow_lite.operations import dags
 from airflow_lite.operations.trigger import trigger as trigger_run
 from airflow_lite.store.database import Store
@@ -59,11 +60,12 @@ def trigger(
 
 
 def _wait_for(store: Store, run: RunRecord, output: str) -> None:
-    from airflow_lite.cli.run_watching import require_success, watch  # It loads the scheduler.
+    from airflow_lite.cli.run_watching import failure_of, watch  # It loads the scheduler.
 
     ended = watch(store, [run])
     show(map(_run_fields, ended), output)
-    require_success(store, ended)
+    if problem := failure_of(store, ended):
+        raise UserError(problem)
 
 
 def _run_fields(run: RunRecord) -> dict[str, Any]:

@@ -10,10 +10,11 @@ import click
 from airflow_lite.cli import dag_source, options
 from airflow_lite.cli.dag_fields import FIELDS, Described
 from airflow_lite.cli.deployment import open_store
-from airflow_lite.cli.output import counted, note, show
+from airflow_lite.cli.output import note, show
 from airflow_lite.core.errors import UserError, suggestion
 from airflow_lite.core.records import DagRecord
 from airflow_lite.core.spec import DagSpec
+from airflow_lite.core.wording import counted
 from airflow_lite.parsing.refresh import parse_paths, refresh
 from airflow_lite.store import catalog, dag_files, inventory
 from airflow_lite.store.database import Store

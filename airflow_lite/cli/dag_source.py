@@ -9,6 +9,8 @@ from airflow_lite.core.errors import NotFound, UserError, suggestion
 from airflow_lite.core.graph import Graph
 from airflow_lite.core.parse_report import ParseReport
 from airflow_lite.core.records import DagRecord
+from airflow_lite.core.wording import last_line
+from airflow_lite.operations.selection import regex
 from airflow_lite.operations.trigger import require_loadable
 from airflow_lite.parsing.refresh import parse_paths, refresh
 from airflow_lite.store import catalog
@@ -83,17 +85,6 @@ def dags_under(store: Store, subdir: str | None) -> list[DagRecord]:
         dags = catalog.all_dags(db)
     path = subdir_path(store, subdir)
     return [dag for dag in dags if subdir is None or is_within(dag.fileloc, path)]
-
-
-def regex(pattern: str) -> re.Pattern[str]:
-    try:
-        return re.compile(pattern)
-    except re.error as error:
-        raise UserError(f"{pattern!r} is not a regular expression: {error}.") from None
-
-
-def last_line(error: str) -> str:
-    return error.strip().rpartition("\n")[2]
 
 
 def require_inside(store: Store, subdir: str | None) -> None:

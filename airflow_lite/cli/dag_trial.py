@@ -8,11 +8,11 @@ import click
 
 from airflow_lite.cli import options
 from airflow_lite.cli.dag_drawing import NO_IMGCAT, dag_graph, deliver
-from airflow_lite.cli.dag_source import regex
 from airflow_lite.cli.deployment import open_store
 from airflow_lite.cli.user_code import find_dag
 from airflow_lite.core.errors import UserError
 from airflow_lite.core.states import RunState, TaskState
+from airflow_lite.operations.selection import regex
 from airflow_lite.runtime.logs import log_to_terminal
 from airflow_lite.sdk.describe import describe
 

@@ -4,6 +4,7 @@ import os
 from typing import Any
 
 import click
+import msgspec
 
 from airflow_lite.cli.output import note
 from airflow_lite.core.errors import UserError
@@ -35,6 +36,13 @@ def read_mapping(file: str) -> dict[str, Any]:
     if not isinstance(mapping, dict):
         raise UserError(f"{file} must hold one object, with an entry for each name.")
     return {str(name): value for name, value in mapping.items()}
+
+
+def read_list(file: str, kind: Any, what: str) -> list[Any]:
+    try:
+        return msgspec.convert(parse_json(_content(file), file), list[kind])
+    except msgspec.ValidationError as error:
+        raise UserError(f"{file} is not a list of {what}: {error}.") from None
 
 
 def write_export(file: str, text: str, what: str) -> None:

@@ -9,8 +9,9 @@ import click
 
 from airflow_lite.cli import options
 from airflow_lite.cli.deployment import actor, checked_settings, open_store
-from airflow_lite.cli.output import counted, note
+from airflow_lite.cli.output import note
 from airflow_lite.core.errors import UserError
+from airflow_lite.core.wording import counted
 from airflow_lite.store import audit, jobs, schema, upkeep
 from airflow_lite.store.database import Store, Unavailable
 from airflow_lite.store.engine import sqlite_file

@@ -7,8 +7,9 @@ import click
 
 from airflow_lite.cli import options
 from airflow_lite.cli.deployment import actor, open_store
-from airflow_lite.cli.output import counted, note, show
+from airflow_lite.cli.output import note, show
 from airflow_lite.core.errors import UserError, suggestion
+from airflow_lite.core.wording import counted
 from airflow_lite.operations import prune
 
 _PARTS_OF_RUNS = {"task_instance", "task_instance_history", "task_fail", "task_reschedule"}

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from airflow_lite.cli.commands import QUICK_PARSERS, Entry
+from airflow_lite.cli.commands import PARSING, Entry
 from airflow_lite.cli.legacy import ABSENT, SPELLINGS
 from airflow_lite.cli.spelling import respell
 from airflow_lite.core.errors import UserError, suggestion
@@ -35,8 +35,9 @@ class LazyGroup(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name, *rest = args
-        if self.entries.get(name) in QUICK_PARSERS and not ctx.resilient_parsing:
-            import_module("airflow_lite.cli.deployment").get_ready_to_parse()
+        entry = self.entries.get(name)
+        if isinstance(entry, str) and entry in PARSING and not ctx.resilient_parsing:
+            _import_quickly("airflow_lite.cli.deployment").get_ready_to_parse()
         command = self.get_command(ctx, name)
         if ctx.resilient_parsing or isinstance(command, click.Group):
             return name, command, rest
@@ -69,6 +70,7 @@ def _import_quickly(name: str) -> ModuleType:
     try:
         return import_module(name)
     finally:
+        gc.freeze()  # Or the next collection would go through all of it.
         gc.enable()
 
 

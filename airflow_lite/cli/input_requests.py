@@ -1,7 +1,5 @@
 """`tasks questions` and `tasks answer`."""
 
-import json
-
 import click
 
 from airflow_lite.cli import options
@@ -24,25 +22,16 @@ def questions(output: str) -> None:
     show(rows, output)
 
 
-def _json_object(text: str) -> dict[str, object]:
-    if not isinstance(value := json.loads(text), dict):
-        raise ValueError("it must be a JSON object")
-    return value
-
-
 @click.command()
-@options.dag_id_argument
-@click.argument("task_id")
-@click.argument("run", metavar="DATE_OR_RUN_ID")
+@options.instance_arguments()
 @click.argument("chosen", metavar="OPTION...", nargs=-1, required=True)
-@click.option("--map-index", type=int, default=-1, help="Which instance of a mapped task.")
 @click.option(
-    "--params", type=_json_object, default="{}", metavar="JSON", help="The form's values."
+    "--params", type=options.json_object("--params"), default="", help="The form's values."
 )
 def answer(
     dag_id: str,
     task_id: str,
-    run: str,
+    date_or_run_id: str,
     chosen: tuple[str, ...],
     map_index: int,
     params: dict[str, object],
@@ -50,7 +39,7 @@ def answer(
     """Answer a task that waits for a person."""
     store = open_store()
     with store.reading() as db:
-        key = InstanceKey(dag_id, named_run(db, dag_id, run).run_id, task_id, map_index)
+        key = InstanceKey(dag_id, named_run(db, dag_id, date_or_run_id).run_id, task_id, map_index)
     asked = open_request(store, key)
     give_answer(store, asked, chosen, params, by=actor())
     click.echo(f"Answered {asked.request.subject!r}.")

@@ -7,9 +7,10 @@ import click
 
 from airflow_lite.cli import options
 from airflow_lite.cli.deployment import open_store
-from airflow_lite.cli.output import counted, show
+from airflow_lite.cli.output import show
 from airflow_lite.core.errors import UserError
 from airflow_lite.core.states import RunState
+from airflow_lite.core.wording import counted
 from airflow_lite.store import catalog, inventory, jobs
 
 _LONGEST_SILENCE = timedelta(seconds=30)
@@ -17,7 +18,7 @@ _OUR_TYPES = {
     "SchedulerJob": jobs.SCHEDULER,
     "BackfillJob": jobs.BACKFILL,
     "SupervisorJob": jobs.SUPERVISOR,
-    "TriggererJob": "TriggererJob",
+    "TriggererJob": jobs.TRIGGERER,
     "LocalTaskJob": jobs.SUPERVISOR,
     "DagProcessorJob": jobs.SCHEDULER,
 }

@@ -9,7 +9,7 @@ import click
 from airflow_lite.cli.dates import parse_date
 from airflow_lite.config.settings import current_settings
 from airflow_lite.core.errors import UserError
-from airflow_lite.core.json_text import parse_json
+from airflow_lite.core.json_text import parse_object
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -25,13 +25,7 @@ class Parsed(click.ParamType):  # type: ignore[type-arg]
 
 
 def json_object(flag: str) -> Parsed:
-    def parse(text: str) -> dict[str, Any]:
-        value = parse_json(text, flag) if text else {}
-        if not isinstance(value, dict):
-            raise UserError(f"""{flag} must be a JSON object, such as '{{"size": 2}}'.""")
-        return value
-
-    return Parsed("json", parse)
+    return Parsed("json", lambda text: parse_object(text, flag))
 
 
 def ignored(*names: str, is_flag: bool = True) -> Decorator:

@@ -13,12 +13,8 @@ Row = Mapping[str, Any]
 
 def show(rows: Iterable[Row], output: str) -> None:
     data = [{name: _as_text(value) for name, value in row.items()} for row in rows]
-    if output == "json":
-        click.echo(json.dumps(data))
-    elif output == "yaml":
-        import yaml
-
-        click.echo(yaml.safe_dump(data, allow_unicode=True, sort_keys=False), nl=False)
+    if output in ("json", "yaml"):
+        show_data(data, output)
     elif not data:
         click.echo("No data found")
     else:
@@ -29,6 +25,15 @@ def show(rows: Iterable[Row], output: str) -> None:
             _show_columns(lines, output)
 
 
+def show_data(data: Any, output: str, *, indent: int | None = None) -> None:
+    if output == "json":
+        click.echo(json.dumps(data, indent=indent))
+    else:
+        import yaml
+
+        click.echo(yaml.safe_dump(data, allow_unicode=True, sort_keys=False), nl=False)
+
+
 def note(text: str) -> None:
     """Tell the user something that is not the command's result."""
     click.echo(text, err=True)
@@ -36,10 +41,6 @@ def note(text: str) -> None:
 
 def iso(moment: datetime | None) -> str:
     return moment.isoformat() if moment else ""
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def _as_text(value: Any) -> Any:

@@ -9,8 +9,9 @@ import msgspec
 from airflow_lite.cli import options
 from airflow_lite.cli.data_files import read_mapping, write_export
 from airflow_lite.cli.deployment import actor, open_store
-from airflow_lite.cli.output import counted, show
+from airflow_lite.cli.output import show
 from airflow_lite.core.errors import UserError
+from airflow_lite.core.wording import counted
 from airflow_lite.operations import configure
 from airflow_lite.store import pools
 from airflow_lite.store.pools import PoolRecord

@@ -67,6 +67,6 @@ def rehearsal(
         )
         current_settings.cache_clear()
         with closing(Store.open(current_settings(), create=True)) as store:
-            configure.put_variables(store, known.variables, "overwrite", by="check")
-            configure.put_connections(store, known.connections, "overwrite", by="check")
+            configure.VARIABLES.put(store, known.variables, "overwrite", by="check")
+            configure.CONNECTIONS.put(store, known.connections, "overwrite", by="check")
             yield store

@@ -2,17 +2,16 @@
 
 import json
 from itertools import product
-from pathlib import Path
 from typing import Any
 
 import click
 import msgspec
 
 from airflow_lite.cli import options
-from airflow_lite.cli.data_files import write_export
+from airflow_lite.cli.data_files import read_list, write_export
 from airflow_lite.cli.deployment import actor, open_store
-from airflow_lite.cli.output import counted, show
-from airflow_lite.core.errors import UserError
+from airflow_lite.cli.output import show
+from airflow_lite.core.wording import counted
 from airflow_lite.store import accounts
 from airflow_lite.web.auth import users
 from airflow_lite.web.auth.permissions import BUILT_IN_ROLES, all_roles
@@ -100,13 +99,10 @@ def export(file: str, pretty: bool) -> None:
 
 
 @click.command()
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
-def import_roles(file: Path) -> None:
+@click.argument("file")
+def import_roles(file: str) -> None:
     """Make the roles of a JSON file, and add its permissions to them."""
-    try:
-        entries = msgspec.json.decode(file.read_bytes(), type=list[_Listed | str])
-    except msgspec.DecodeError as error:
-        raise UserError(f"{file} is not a list of roles: {error}.") from None
+    entries = read_list(file, _Listed | str, "roles")
     listed = [_Listed(each) if isinstance(each, str) else each for each in entries]
     listed = [each for each in listed if each.name not in BUILT_IN_ROLES]
     store = open_store(create=True)

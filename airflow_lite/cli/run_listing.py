@@ -6,15 +6,11 @@ from datetime import datetime
 import click
 
 from airflow_lite.cli import options
-from airflow_lite.cli.dag_source import stored_dag
 from airflow_lite.cli.deployment import open_store
 from airflow_lite.cli.output import iso, show
-from airflow_lite.cli.run_lookup import find_instance, named_run, run_or_date
-from airflow_lite.core.records import RunOptions
+from airflow_lite.cli.run_lookup import find_instance, known_dag, named_run, run_or_date
 from airflow_lite.core.requests import FindInstances, FindRuns
 from airflow_lite.core.states import RunState, RunType
-from airflow_lite.operations.explain import why_not_running
-from airflow_lite.operations.run_task import run_for_date
 from airflow_lite.store import catalog, instances, runs
 
 
@@ -41,7 +37,7 @@ def list_runs(
     if not (dag_id := dag_id or by_option):
         raise click.UsageError("Missing argument 'DAG_ID'.")
     store = open_store()
-    stored_dag(store, dag_id)
+    known_dag(store, dag_id)
     wanted = FindRuns(
         dag_id,
         states=[RunState(state)] if state else None,
@@ -73,7 +69,7 @@ def list_runs(
 def dag_state(dag_id: str, date_or_run_id: str, subdir: str | None) -> None:
     """Print the state of a run and its conf, or None if the date has no run."""
     store = open_store()
-    stored_dag(store, dag_id, subdir)
+    known_dag(store, dag_id, subdir)
     with store.reading() as db:
         run = run_or_date(db, dag_id, date_or_run_id)
     if isinstance(run, datetime):
@@ -90,7 +86,7 @@ def task_state(
 ) -> None:
     """Print the state of a task instance."""
     store = open_store()
-    dag = stored_dag(store, dag_id, subdir)
+    dag = known_dag(store, dag_id, subdir)
     with store.reading() as db:
         instance = find_instance(db, named_run(db, dag_id, date_or_run_id), task_id, map_index)
         if instance is None:
@@ -105,7 +101,7 @@ def task_state(
 def states_for_dag_run(dag_id: str, date_or_run_id: str, output: str) -> None:
     """List the task instances of a run."""
     store = open_store()
-    stored_dag(store, dag_id)
+    known_dag(store, dag_id)
     with store.reading() as db:
         run = named_run(db, dag_id, date_or_run_id)
         found = instances.find(db, FindInstances(dag_id, [run.run_id]))
@@ -123,24 +119,3 @@ def states_for_dag_run(dag_id: str, date_or_run_id: str, output: str) -> None:
         for each in found
     )
     show(rows, output)
-
-
-@click.command()
-@options.instance_arguments()
-@options.subdir_option
-def failed_deps(
-    dag_id: str, task_id: str, date_or_run_id: str, map_index: int, subdir: str | None
-) -> None:
-    """Say in plain words what a task instance waits for."""
-    store = open_store()
-    stored_dag(store, dag_id, subdir)
-    with store.reading() as db:
-        found = run_or_date(db, dag_id, date_or_run_id)
-        if isinstance(found, datetime):
-            found = run_for_date(store, dag_id, task_id, found)
-            found.options = RunOptions()
-        else:
-            find_instance(db, found, task_id, map_index)
-        reasons = why_not_running(store, db, found, task_id, map_index)
-    heading = "Task instance dependencies " + ("not met:" if reasons else "are all met.")
-    click.echo("\n".join([heading, *(reason.text for reason in reasons)]))

@@ -1,15 +1,25 @@
-"""Finds the run or task instance that a date or run id on the command line means."""
+"""Finds the stored DAG, run or task instance that a command line names."""
 
 from datetime import datetime
 
 from airflow_lite.cli.dates import parse_date
 from airflow_lite.core.errors import NotFound, UserError, suggestion
-from airflow_lite.core.records import InstanceRecord, RunRecord
+from airflow_lite.core.records import DagRecord, InstanceRecord, RunRecord
 from airflow_lite.core.requests import FindInstances, FindRuns
-from airflow_lite.store import instances, runs
-from airflow_lite.store.database import Db
+from airflow_lite.store import catalog, instances, runs
+from airflow_lite.store.database import Db, Store
 
 _RECENT = 200
+
+
+def known_dag(store: Store, dag_id: str, subdir: str | None = None) -> DagRecord:
+    """For commands about what is stored, which need no file loaded unless the DAG is new."""
+    with store.reading() as db:
+        if subdir is None and (dag := catalog.find(db, dag_id)):
+            return dag
+    from airflow_lite.cli.dag_source import stored_dag  # It loads all that parsing needs.
+
+    return stored_dag(store, dag_id, subdir)
 
 
 def run_or_date(db: Db, dag_id: str, text: str) -> RunRecord | datetime:
@@ -38,6 +48,13 @@ def named_run(db: Db, dag_id: str, text: str | None) -> RunRecord:
     raise NotFound(
         f"The DAG {dag_id!r} has no run for {found.isoformat()}. Its latest is {latest[0].run_id}."
     )
+
+
+def named_instance(db: Db, run: RunRecord, task_id: str, map_index: int) -> InstanceRecord:
+    if instance := find_instance(db, run, task_id, map_index):
+        return instance
+    catalog.graph_of(db, catalog.get(db, run.dag_id)).task(task_id)
+    raise NotFound(f"The run {run.run_id} has no instance of the task {task_id!r}.")
 
 
 def find_instance(db: Db, run: RunRecord, task_id: str, map_index: int) -> InstanceRecord | None:

@@ -4,11 +4,11 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from airflow_lite.cli.output import counted, note
-from airflow_lite.core.errors import UserError
+from airflow_lite.cli.output import note
 from airflow_lite.core.records import RunRecord
 from airflow_lite.core.requests import FindInstances
 from airflow_lite.core.states import FINISHED, RunState, TaskState
+from airflow_lite.core.wording import counted
 from airflow_lite.scheduler.own_runs import see_through
 from airflow_lite.store import instances
 from airflow_lite.store.database import Store
@@ -23,19 +23,19 @@ def watch(store: Store, runs: list[RunRecord]) -> list[RunRecord]:
         return see_through(store, runs, on_progress)
 
 
-def require_success(store: Store, ended: Sequence[RunRecord], advice: str = "") -> None:
+def failure_of(store: Store, ended: Sequence[RunRecord]) -> str | None:
     failed = [run.run_id for run in ended if run.state is not RunState.SUCCESS]
     if not failed:
-        return
+        return None
     dag_id, named = ended[0].dag_id, failed[:_MOST_NAMED]
     with store.reading() as db:
         wanted = FindInstances(dag_id, named, states=[TaskState.FAILED])
         task_ids = sorted({instance.task_id for instance in instances.find(db, wanted)})
     more = "..." if len(failed) > len(named) else "."
     tasks = f" Failed tasks: {', '.join(task_ids[:_MOST_NAMED])}." if task_ids else ""
-    raise UserError(
+    return (
         f"{counted(len(failed), 'run')} of {dag_id!r} failed: {', '.join(named)}{more}{tasks} "
-        f"`tasks logs` shows why.{advice}"
+        "`tasks logs` shows why."
     )
 
 

@@ -7,10 +7,11 @@ import click
 from airflow_lite.cli import options
 from airflow_lite.cli.dag_source import matching_dags
 from airflow_lite.cli.deployment import actor, open_store
-from airflow_lite.cli.output import counted, note
+from airflow_lite.cli.output import note
 from airflow_lite.core.errors import NotFound
 from airflow_lite.core.records import DagRecord, InstanceRecord
 from airflow_lite.core.states import FAILED, TaskState
+from airflow_lite.core.wording import counted
 from airflow_lite.operations.clear import clear as clear_instances
 from airflow_lite.operations.selection import Selection, matching_tasks, select_instances
 from airflow_lite.store import catalog

@@ -17,8 +17,8 @@ from airflow_lite.core.graph import Graph
 def list_tasks(dag_id: str, tree: bool, subdir: str | None) -> None:
     """List the tasks of a DAG."""
     graph = definition(open_store(create=True), dag_id, subdir).graph
-    for line in _tree(graph) if tree else sorted(graph.tasks):
-        click.echo(line)
+    if lines := list(_tree(graph)) if tree else sorted(graph.tasks):
+        click.echo("\n".join(lines))
 
 
 def _tree(graph: Graph) -> Iterator[str]:

@@ -8,13 +8,12 @@ from pathlib import Path
 import click
 
 from airflow_lite.cli import options
-from airflow_lite.cli.dag_source import stored_dag
 from airflow_lite.cli.deployment import open_store
-from airflow_lite.cli.run_lookup import find_instance, named_run
+from airflow_lite.cli.run_lookup import known_dag, named_instance, named_run
 from airflow_lite.core.errors import NotFound
 from airflow_lite.core.records import InstanceRecord
 from airflow_lite.core.states import FINISHED, SUSPENDED, TaskState
-from airflow_lite.store import catalog, instances
+from airflow_lite.store import instances
 from airflow_lite.store.database import Store
 from airflow_lite.worker.log_mirror import local_copy
 
@@ -39,13 +38,9 @@ def logs(
 ) -> None:
     """Print the log of a task instance, by default that of the latest run."""
     store = open_store()
-    dag = stored_dag(store, dag_id)
+    known_dag(store, dag_id)
     with store.reading() as db:
-        run = named_run(db, dag_id, date_or_run_id)
-        instance = find_instance(db, run, task_id, map_index)
-        if instance is None:
-            catalog.graph_of(db, dag).task(task_id)
-            raise NotFound(f"The run {run.run_id} has no instance of the task {task_id!r}.")
+        instance = named_instance(db, named_run(db, dag_id, date_or_run_id), task_id, map_index)
     if follow:
         _follow(store, instance, try_number)
     else:

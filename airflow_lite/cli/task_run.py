@@ -7,9 +7,9 @@ import click
 from airflow_lite.cli import options
 from airflow_lite.cli.dag_source import stored_dag
 from airflow_lite.cli.deployment import actor, open_store
-from airflow_lite.cli.run_lookup import find_instance, named_run, run_or_date
+from airflow_lite.cli.run_lookup import named_instance, named_run, run_or_date
 from airflow_lite.cli.task_logs import print_log
-from airflow_lite.core.errors import NotFound, UserError
+from airflow_lite.core.errors import UserError
 from airflow_lite.core.records import RunRecord
 from airflow_lite.core.states import FAILED, TaskState
 from airflow_lite.operations.mark import mark
@@ -86,8 +86,6 @@ def run(
 
 def _mark_success(store: Store, dag_run: RunRecord, task_id: str, map_index: int) -> None:
     with store.reading() as db:
-        instance = find_instance(db, dag_run, task_id, map_index)
-    if instance is None:
-        raise NotFound(f"The run {dag_run.run_id} has no instance of the task {task_id!r}.")
+        instance = named_instance(db, dag_run, task_id, map_index)
     mark(store, [instance], TaskState.SUCCESS, by=actor())
     click.echo(TaskState.SUCCESS)

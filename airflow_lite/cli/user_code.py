@@ -2,9 +2,9 @@
 
 import os
 
-from airflow_lite.cli import dag_source
 from airflow_lite.cli.deployment import serve_user_code
 from airflow_lite.core.errors import NotFound, UserError, suggestion
+from airflow_lite.core.wording import last_line
 from airflow_lite.runtime.loader import load_dags
 from airflow_lite.runtime.parse import explain_failure
 from airflow_lite.sdk.dag import DAG
@@ -20,7 +20,9 @@ def find_dag(store: Store, dag_id: str, subdir: str | None) -> DAG:
     is_there = known and known.is_active and os.path.exists(known.fileloc)
     if known and is_there and (dag := _dags_in(store, known.fileloc).get(dag_id)):
         return dag
-    return load_dag(store, dag_source.definition(store, dag_id, subdir).fileloc, dag_id)
+    from airflow_lite.cli.dag_source import definition  # It loads all that parsing needs.
+
+    return load_dag(store, definition(store, dag_id, subdir).fileloc, dag_id)
 
 
 def load_dag(store: Store, fileloc: str, dag_id: str) -> DAG:
@@ -35,7 +37,7 @@ def _dags_in(store: Store, fileloc: str) -> dict[str, DAG]:
     try:
         return load_dags(store.settings, fileloc)
     except (Exception, SystemExit) as error:
-        cause = masker().text(dag_source.last_line(explain_failure(error)))
+        cause = masker().text(last_line(explain_failure(error)))
         raise UserError(
             f"{fileloc} cannot be loaded: {cause} (`dags list-import-errors` has the traceback.)"
         ) from None

@@ -1,17 +1,17 @@
 """`users`."""
 
 import json
-from pathlib import Path
 from typing import Any
 
 import click
 import msgspec
 
 from airflow_lite.cli import options
-from airflow_lite.cli.data_files import write_export
+from airflow_lite.cli.data_files import read_list, write_export
 from airflow_lite.cli.deployment import actor, open_store
-from airflow_lite.cli.output import counted, note, show
+from airflow_lite.cli.output import note, show
 from airflow_lite.core.errors import Conflict, NotFound, UserError
+from airflow_lite.core.wording import counted
 from airflow_lite.store import accounts
 from airflow_lite.store.accounts import Account
 from airflow_lite.store.database import Store
@@ -131,13 +131,10 @@ def export(file: str) -> None:
 
 
 @click.command()
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
-def import_users(file: Path) -> None:
+@click.argument("file")
+def import_users(file: str) -> None:
     """Make or update the users of a JSON file. A new one needs `users reset-password`."""
-    try:
-        listed = msgspec.json.decode(file.read_bytes(), type=list[_Listed])
-    except msgspec.DecodeError as error:
-        raise UserError(f"{file} is not a list of users: {error}.") from None
+    listed = read_list(file, _Listed, "users")
     store = open_store(create=True)
     made = users.put_all(store, [Account(*msgspec.structs.astuple(e)) for e in listed], by=actor())
     click.echo(f"Made {counted(len(made), 'user')} and updated {len(listed) - len(made)}.")

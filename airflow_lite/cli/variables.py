@@ -7,9 +7,10 @@ import click
 from airflow_lite.cli import options
 from airflow_lite.cli.data_files import read_mapping, write_export
 from airflow_lite.cli.deployment import actor, open_store, serve_user_code
-from airflow_lite.cli.output import counted, note, show
+from airflow_lite.cli.output import note, show
 from airflow_lite.core.errors import NotFound
 from airflow_lite.core.json_text import parse_json
+from airflow_lite.core.wording import counted
 from airflow_lite.operations import configure
 from airflow_lite.operations.variable_files import exported, has_description, imported
 from airflow_lite.store import variables
@@ -37,7 +38,7 @@ def get(key: str, default: str | None, is_json: bool) -> None:
     value = Variable.get_variable_from_secrets(key)
     if value is None and default is None:
         with store.reading() as db:
-            raise configure.missing("Variable", key, variables.keys(db))
+            raise configure.VARIABLES.missing(db, key)
     if value is None:
         print(default)
     else:  # click.echo would strip escape sequences from the value.
@@ -52,7 +53,7 @@ def get(key: str, default: str | None, is_json: bool) -> None:
 def set_variable(key: str, value: str, description: str | None, is_json: bool) -> None:
     """Make or replace a Variable."""
     record = VariableRecord(key, json.dumps(value) if is_json else value, description)
-    configure.put_variables(open_store(), [record], "overwrite", by=actor())
+    configure.VARIABLES.put(open_store(), [record], "overwrite", by=actor())
     click.echo(f"Variable {key} created")
 
 
@@ -61,7 +62,7 @@ def set_variable(key: str, value: str, description: str | None, is_json: bool) -
 def delete(key: str) -> None:
     """Delete a Variable, if it exists."""
     try:
-        configure.delete_variable(open_store(), key, by=actor())
+        configure.VARIABLES.delete(open_store(), key, by=actor())
     except NotFound as error:  # Scripts rely on Airflow's exit code, which is 0.
         note(str(error))
     else:
@@ -82,7 +83,7 @@ def import_variables(file: str, if_exists: configure.IfExists) -> None:
     """Store the Variables of a JSON, YAML or .env file: all of them, or none."""
     entries = read_mapping(file)
     records = [imported(key, entry) for key, entry in entries.items()]
-    skipped = configure.put_variables(open_store(), records, if_exists, by=actor())
+    skipped = configure.VARIABLES.put(open_store(), records, if_exists, by=actor())
     if described := [key for key, entry in entries.items() if has_description(entry)]:
         note(f"Read as a value with its description, as Airflow 3 exports: {', '.join(described)}")
     if skipped:

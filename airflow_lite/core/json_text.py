@@ -29,6 +29,14 @@ def parse_json(given: str | bytes, what: str, *, is_export: bool = False) -> Any
     return value
 
 
+def parse_object(given: str | bytes, what: str, *, is_export: bool = False) -> dict[str, Any]:
+    """Nothing at all is an empty object."""
+    value = parse_json(given, what, is_export=is_export) if given else {}
+    if not isinstance(value, dict):
+        raise UserError(f'{what} must be a JSON object, such as {{"size": 2}}.')
+    return value
+
+
 def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(mapping := dict(pairs)) < len(pairs):
         [(name, _)] = Counter(name for name, _ in pairs).most_common(1)

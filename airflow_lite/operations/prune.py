@@ -36,15 +36,13 @@ def archive_folder(store: Store) -> Path:
 def count(store: Store, wanted: Prune) -> dict[str, int]:
     """Return the rows that are old now, by table. Deleting runs can make more so."""
     with store.reading() as db:
-        return {
-            name: sum(
-                pruning.count_runs(db, _old(db, d, wanted)) for d in pruning.dags_with_runs(db)
-            )
-            if name == RUNS
-            else pruning.count_old_rows(db, name, wanted.before)
-            for name in TABLES
-            if name in wanted.tables
-        }
+        return {name: _count(db, name, wanted) for name in TABLES if name in wanted.tables}
+
+
+def _count(db: Db, name: str, wanted: Prune) -> int:
+    if name != RUNS:
+        return pruning.count_old_rows(db, name, wanted.before)
+    return sum(pruning.count_runs(db, _old(db, dag_id, wanted)) for dag_id in runs.dag_ids(db))
 
 
 def prune(store: Store, wanted: Prune, *, by: str) -> dict[str, int]:
@@ -65,7 +63,7 @@ def prune(store: Store, wanted: Prune, *, by: str) -> dict[str, int]:
 
 def _prune_runs(store: Store, wanted: Prune, archive: pruning.Archive | None) -> int:
     with store.reading() as db:
-        pending = pruning.dags_with_runs(db)
+        pending = runs.dag_ids(db)
     total = 0
     while pending:
         with store.planning() as db:  # So that no run is cleared between choosing and deleting.

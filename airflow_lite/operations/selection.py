@@ -46,12 +46,16 @@ class Selection:
         return replace(self, earliest=None if past else date, latest=None if future else date)
 
 
+def regex(pattern: str) -> re.Pattern[str]:
+    try:
+        return re.compile(pattern)
+    except (re.error, OverflowError) as error:
+        raise UserError(f"{pattern!r} is not a regular expression: {error}.") from None
+
+
 def matching_tasks(graph: Graph, pattern: str) -> list[str]:
     """Return the tasks whose id contains a regular expression."""
-    try:
-        found = [task_id for task_id in graph.tasks if re.search(pattern, task_id)]
-    except re.error as error:
-        raise UserError(f"{pattern!r} is not a regular expression: {error}.") from None
+    found = list(filter(regex(pattern).search, graph.tasks))
     if not found:
         nearest = suggestion(pattern.strip("^$"), graph.tasks)
         raise NotFound(f"No task of the DAG {graph.spec.dag_id!r} matches {pattern!r}.{nearest}")

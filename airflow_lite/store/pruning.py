@@ -76,10 +76,6 @@ def delete_old_rows(db: Db, name: str, before: datetime, most: int, archive: Arc
     return len(batch)
 
 
-def dags_with_runs(db: Db) -> list[str]:
-    return list(db.scalars(select(run.dag_id).distinct().order_by(run.dag_id)))
-
-
 def old_runs(
     dag_id: str, before: datetime, up_to: datetime | None, keep: Collection[int]
 ) -> Condition:

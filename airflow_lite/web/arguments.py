@@ -12,7 +12,6 @@ from flask import g, request, url_for
 from airflow_lite.config.option import time_zone
 from airflow_lite.core.clock import zone_info
 from airflow_lite.core.errors import UserError
-from airflow_lite.core.json_text import parse_json
 from airflow_lite.store.reports.paging import Page
 from airflow_lite.web.context import settings
 
@@ -66,13 +65,6 @@ def parse_moment(given: str, usual_zone: tzinfo) -> datetime:
         if parsed.year in _YEARS:
             return parsed.replace(tzinfo=parsed.tzinfo or usual_zone).astimezone(UTC)
     raise UserError(f"{given!r} is not a date. Write it like 2024-01-31 or 2024-01-31T06:00.")
-
-
-def json_object(given: str | bytes, what: str, *, is_export: bool = False) -> dict[str, Any]:
-    value = parse_json(given, what, is_export=is_export) if given else {}
-    if not isinstance(value, dict):
-        raise UserError(f'{what} must be a JSON object, such as {{"size": 2}}.')
-    return value
 
 
 def page(size: int | None = None, name: str = "page") -> Page:

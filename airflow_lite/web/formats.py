@@ -111,10 +111,6 @@ def elapsed(record: Any) -> float | None:
     return max(0.0, float((end - record.start_date).total_seconds()))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def as_text(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, indent=2, ensure_ascii=False)
 

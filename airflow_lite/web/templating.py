@@ -6,19 +6,20 @@ from flask import Flask, url_for
 
 import airflow_lite
 from airflow_lite.core.states import RunState, RunType
+from airflow_lite.core.wording import counted
 from airflow_lite.store import jobs
 from airflow_lite.web import arguments, formats, markup
 from airflow_lite.web.auth import permissions
 from airflow_lite.web.auth.guard import access
 from airflow_lite.web.context import db, masker, settings, store
+from airflow_lite.web.hidden_values import hide_unparsed
 from airflow_lite.web.menus import menus
-from airflow_lite.web.pages.hidden_values import hide_unparsed
 from airflow_lite.web.responses import partial
 
 _FILTERS = (
+    counted,
     formats.ago,
     formats.as_text,
-    formats.counted,
     formats.duration,
     formats.elapsed,
     formats.glyph,

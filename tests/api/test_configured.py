@@ -1,6 +1,9 @@
 import json
 
+from sqlalchemy import insert
+
 from airflow_lite.store import connections, variables
+from airflow_lite.store.tables import variable
 
 
 def test_a_variable_lives_from_post_to_delete(api):
@@ -54,3 +57,11 @@ def test_settings_are_shown_without_secrets(api, store):
     assert "copy.db" not in json.dumps(api("GET /config"))
     store.settings.expose_config = False
     api.refuses(403, "GET /config")
+
+
+def test_a_variable_whose_key_is_lost_can_be_stored_again(api, store):
+    with store.writing() as db:
+        db.execute(insert(variable).values(key="old", val="unreadable", is_encrypted=True))
+    assert "another key" in api.refuses(400, "GET /variables/old")
+    api("POST /variables", {"key": "old", "value": "new"})
+    assert api("GET /variables/old")["value"] == "new"

@@ -118,6 +118,11 @@ def test_a_backfill_runs_each_date_once_unless_it_is_reset(shop):
     ]
     shop.deployment.write("load.fails", "")
     assert "--rerun-failed-tasks" in shop.error("backfill shop -s 20240102 -e 20240103")
+    tolerant = shop.run("dags backfill shop -s 20240102 -e 20240103 -l --continue-on-failures")
+    assert (tolerant.returncode, tolerant.stdout) == (0, "shop: 0 runs succeeded.\n")
+    assert "2 runs of 'shop' failed" in tolerant.stderr
+    remote = {"AIRFLOW__CORE__EXECUTOR": "CeleryExecutor"}
+    assert "--local is not" in shop.error("dags backfill shop -s 20240102 --local", **remote)
     (shop.deployment.home / "load.fails").unlink()
     done = shop.run("backfill shop --start_date 20240102 -e 20240103 --rerun_failed_tasks")
     assert "6/6 tasks finished" in done.stderr

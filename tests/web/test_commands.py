@@ -62,6 +62,8 @@ def test_users_and_roles_are_managed_with_airflows_flags(deployment):
     for line in (f"roles export {roles}", f"users export {users}", "roles delete team"):
         run(line)
     assert json.loads(run("users list -o json").stdout)[0]["roles"] == ["Viewer"]
+    for file in (roles, users):  # As Notepad saves them.
+        file.write_text(file.read_text(), encoding="utf-8-sig")
     run(f"roles import {roles}")
     run(f"users import {users}")
     assert authenticate(deployment.store, "ada", "second", "test").roles == ("Viewer", "team")

@@ -8,14 +8,12 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.metrics_core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from airflow_lite.core.states import RunState, TaskState
+from airflow_lite.core.states import RunState
 from airflow_lite.store import catalog, jobs, pools
 from airflow_lite.store.reports import figures
 from airflow_lite.web.auth.guard import requires
 from airflow_lite.web.auth.permissions import DAGS, READ
 from airflow_lite.web.context import db, store
-
-_IN_POOLS = (TaskState.RUNNING, TaskState.QUEUED, TaskState.DEFERRED, TaskState.SCHEDULED)
 
 
 @requires(READ, DAGS)
@@ -65,8 +63,8 @@ def _of_dags() -> Iterator[Metric]:
 def _of_pools() -> Iterator[Metric]:
     known = pools.all_pools(db())
     yield _gauge("pool_slots", "Its size; -1 is no limit.", "pool", (p[:2] for p in known))
-    taken = {state: pools.slots_in_state(db(), state) for state in _IN_POOLS}
-    rows = ((p.pool, state, taken[state].get(p.pool, 0)) for p in known for state in _IN_POOLS)
+    uses = figures.pool_use(db(), known)
+    rows = ((use.pool.pool, *taken) for use in uses for taken in use.slots.items())
     yield _gauge("pool_task_slots", "Slots that tasks hold or wait for.", "pool state", rows)
 
 

@@ -9,6 +9,7 @@ from flask import request
 from msgspec import inspect
 
 from airflow_lite.core.errors import UserError
+from airflow_lite.core.json_text import parse_object
 from airflow_lite.web import arguments
 from airflow_lite.web.api.endpoints import Endpoint
 
@@ -43,7 +44,7 @@ def _body() -> dict[str, Any]:
     # A browser that remembers a password would send it with another site's form, which is no JSON.
     if not request.is_json:
         raise UserError("Send a JSON object, with the header Content-Type: application/json.")
-    body = arguments.json_object(request.get_data(), "The body")
+    body = parse_object(request.get_data(), "The body")
     _require_storable(body, _DEEPEST)
     return body
 

@@ -5,12 +5,9 @@ from typing import Annotated
 from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import replace
 
-from airflow_lite.core.masking import MASK
 from airflow_lite.core.records import ConnectionRecord
 from airflow_lite.operations import configure
-from airflow_lite.store import connections
 from airflow_lite.store.reports import searches
-from airflow_lite.web import arguments
 from airflow_lite.web.api.endpoints import endpoint
 from airflow_lite.web.api.shapes import (
     Masked,
@@ -25,7 +22,7 @@ from airflow_lite.web.api.shapes import (
 from airflow_lite.web.auth.guard import actor, requires
 from airflow_lite.web.auth.permissions import CONNECTIONS, CREATE, DELETE, EDIT, READ
 from airflow_lite.web.context import db, masker, store
-from airflow_lite.web.pages.hidden_values import hide_extra, restore_in_text
+from airflow_lite.web.hidden_values import hide_extra, restore_extra
 
 _ONE = "/connections/{connection_id*}"
 
@@ -98,7 +95,7 @@ def patch_connection(connection_id: str, query: Masked, body: ConnectionChange) 
 @endpoint(f"DELETE {_ONE}", requires(DELETE, CONNECTIONS))
 def delete_connection(connection_id: str) -> None:
     """Delete a Connection."""
-    configure.delete_connection(store(), connection_id, by=actor())
+    configure.CONNECTIONS.delete(store(), connection_id, by=actor())
 
 
 def _store(
@@ -106,18 +103,14 @@ def _store(
 ) -> Connection:
     sent = changes(body, mask, identity=("connection_id", before.conn_id))
     if extra := sent.get("extra"):
-        if extra != MASK:
-            arguments.json_object(extra, "The extra")
-        sent["extra"] = restore_in_text(extra, before.extra or "")
+        sent["extra"] = restore_extra(extra, before.extra)
     record = replace(before, **sent)
-    configure.put_connections(store(), [record], if_exists, by=actor())
+    configure.CONNECTIONS.put(store(), [record], if_exists, by=actor())
     return _shown(record)
 
 
 def _stored(conn_id: str) -> ConnectionRecord:
-    if (record := connections.find(db(), conn_id, store().cipher)) is None:
-        raise configure.missing("Connection", conn_id, connections.ids(db()))
-    return record
+    return configure.CONNECTIONS.get(store(), db(), conn_id)
 
 
 def _names(record: ConnectionRecord) -> dict[str, str]:

@@ -6,16 +6,14 @@ from flask import request
 from msgspec import Struct
 
 from airflow_lite import __version__
-from airflow_lite.config.example import options_by_section
 from airflow_lite.core.errors import NotFound, suggestion
-from airflow_lite.core.masking import MASK
 from airflow_lite.web.api import openapi
 from airflow_lite.web.api.endpoints import PREFIX, endpoint
 from airflow_lite.web.api.shapes import Sent
 from airflow_lite.web.auth.guard import public, requires
-from airflow_lite.web.auth.permissions import CONFIGURATION, READ, Refused
-from airflow_lite.web.context import settings
+from airflow_lite.web.auth.permissions import CONFIGURATION, READ
 from airflow_lite.web.pages.health import health
+from airflow_lite.web.shown_settings import shown_settings
 
 _SPOKEN_VERSION = "2.11.2"
 
@@ -64,7 +62,7 @@ def get_openapi() -> dict[str, Any]:
 @endpoint("GET /config", requires(READ, CONFIGURATION))
 def get_config(query: ConfigQuery) -> Config:
     """Get the settings in force, without their secrets."""
-    names = options_by_section() if query.section is None else [query.section]
+    names = shown_settings() if query.section is None else [query.section]
     return Config([Section(name, _section(name)) for name in names])
 
 
@@ -78,12 +76,7 @@ def get_value(section: str, option: str) -> Config:
 
 
 def _section(name: str) -> list[Setting]:
-    ours, sections = settings(), options_by_section()
-    if not ours.expose_config:
-        raise Refused("[webserver] expose_config keeps the configuration private.")
+    sections = shown_settings()
     if name not in sections:
         raise NotFound(f"There is no section [{name}].{suggestion(name, sections)}")
-    return [
-        Setting(each.key, MASK if each.is_secret else each.text(ours.source, ours.home))
-        for each in sections[name]
-    ]
+    return [Setting(each.option.key, each.value) for each in sections[name]]

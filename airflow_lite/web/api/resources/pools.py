@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from msgspec import UNSET, Struct, UnsetType
 
 from airflow_lite.core.admission import UNLIMITED
-from airflow_lite.core.errors import Conflict
-from airflow_lite.core.states import TaskState
 from airflow_lite.operations import configure
 from airflow_lite.store import pools
 from airflow_lite.store.pools import PoolRecord
+from airflow_lite.store.reports import figures
 from airflow_lite.web.api.endpoints import endpoint
 from airflow_lite.web.api.shapes import Index, Masked, Name, Ordering, Sent, Text, changes, slice_of
 from airflow_lite.web.auth.guard import actor, requires
@@ -17,7 +16,6 @@ from airflow_lite.web.auth.permissions import CREATE, DELETE, EDIT, POOLS, READ
 from airflow_lite.web.context import db, store
 
 _ONE = "/pools/{pool_name*}"
-_STATES = (TaskState.RUNNING, TaskState.QUEUED, TaskState.SCHEDULED, TaskState.DEFERRED)
 
 
 class Pool(Struct):
@@ -63,9 +61,8 @@ def get_pools(query: Ordering) -> PoolList:
 @endpoint("POST /pools", requires(CREATE, POOLS))
 def post_pool(body: NewPool) -> Pool:
     """Make a pool."""
-    if any(each.pool == body.name for each in pools.all_pools(db())):
-        raise Conflict(f"There is already a pool {body.name!r}.")
-    return _store(PoolRecord(body.name, body.slots, body.description, body.include_deferred))
+    record = PoolRecord(body.name, body.slots, body.description, body.include_deferred)
+    return _store(record, only_new=True)
 
 
 @endpoint(f"GET {_ONE}", requires(READ, POOLS))
@@ -87,16 +84,15 @@ def delete_pool(pool_name: str) -> None:
     configure.delete_pool(store(), pool_name, by=actor())
 
 
-def _store(record: PoolRecord) -> Pool:
-    configure.put_pools(store(), [record], by=actor())
+def _store(record: PoolRecord, *, only_new: bool = False) -> Pool:
+    configure.put_pools(store(), [record], by=actor(), only_new=only_new)
     return _with_use([record])[0]
 
 
 def _with_use(records: Sequence[PoolRecord]) -> list[Pool]:
-    by_state, found = [pools.slots_in_state(db(), state) for state in _STATES], []
-    for record in records:
-        running, queued, scheduled, deferred = (slots.get(record.pool, 0) for slots in by_state)
-        occupied = running + queued + (deferred if record.include_deferred else 0)
-        free = UNLIMITED if record.slots == UNLIMITED else record.slots - occupied
-        found.append(Pool(*record, running, queued, scheduled, deferred, occupied, free))
+    found = []
+    for use in figures.pool_use(db(), records):
+        free = UNLIMITED if use.pool.slots == UNLIMITED else use.pool.slots - use.occupied
+        running, queued, scheduled, deferred = (use.slots[state] for state in figures.IN_POOLS)
+        found.append(Pool(*use.pool, running, queued, scheduled, deferred, use.occupied, free))
     return found

@@ -1,11 +1,12 @@
 """Variables. What is under a sensitive name is sent as a mask, and a mask sent back keeps it."""
 
+from contextlib import suppress
+
 from msgspec import UNSET, Struct, UnsetType
 
 from airflow_lite.core.errors import UserError
 from airflow_lite.core.masking import MASK
 from airflow_lite.operations import configure
-from airflow_lite.store import variables
 from airflow_lite.store.reports import searches
 from airflow_lite.store.variables import VariableRecord
 from airflow_lite.web.api.endpoints import endpoint
@@ -13,7 +14,7 @@ from airflow_lite.web.api.shapes import Masked, Name, Ordering, Sent, Text, chan
 from airflow_lite.web.auth.guard import access, actor, requires
 from airflow_lite.web.auth.permissions import CREATE, DELETE, EDIT, READ, VARIABLES
 from airflow_lite.web.context import db, masker, store
-from airflow_lite.web.pages.hidden_values import hide_variable, restore_in_text
+from airflow_lite.web.hidden_values import hide_variable, restore_in_text
 
 _ONE = "/variables/{variable_key*}"
 
@@ -51,13 +52,11 @@ def get_variables(query: Ordering) -> VariableList:
 @endpoint("POST /variables", requires(CREATE, VARIABLES))
 def post_variables(body: NewVariable) -> Variable:
     """Make a Variable, or replace one if the user may also edit them."""
-    present = variables.find(db(), body.key, store().cipher)
-    value = restore_in_text(body.value, present.value) if present else body.value
-    record, may_edit = (
-        VariableRecord(body.key, value, body.description),
-        access().may(EDIT, VARIABLES),
-    )
-    configure.put_variables(store(), [record], "overwrite" if may_edit else "fail", by=actor())
+    record = VariableRecord(body.key, body.value, body.description)
+    with suppress(UserError):  # It is new, or was encrypted with a key that is lost.
+        record = record._replace(value=restore_in_text(body.value, _stored(body.key).value))
+    may_edit = access().may(EDIT, VARIABLES)
+    configure.VARIABLES.put(store(), [record], "overwrite" if may_edit else "fail", by=actor())
     return _shown(record)
 
 
@@ -75,20 +74,18 @@ def patch_variable(variable_key: str, query: Masked, body: VariableChange) -> Va
     value = restore_in_text(sent["value"], stored.value) if "value" in sent else stored.value
     description = (sent["description"] or "") if "description" in sent else stored.description
     record = VariableRecord(variable_key, value, description)
-    configure.put_variables(store(), [record], "overwrite", by=actor())
+    configure.VARIABLES.put(store(), [record], "overwrite", by=actor())
     return _shown(record)
 
 
 @endpoint(f"DELETE {_ONE}", requires(DELETE, VARIABLES))
 def delete_variable(variable_key: str) -> None:
     """Delete a Variable."""
-    configure.delete_variable(store(), variable_key, by=actor())
+    configure.VARIABLES.delete(store(), variable_key, by=actor())
 
 
 def _stored(key: str) -> VariableRecord:
-    if (record := variables.find(db(), key, store().cipher)) is None:
-        raise configure.missing("Variable", key, variables.keys(db()))
-    return record
+    return configure.VARIABLES.get(store(), db(), key)
 
 
 def _listed(key: str) -> Variable:

@@ -15,7 +15,7 @@ from airflow_lite.web.api.subjects import INSTANCE, readable
 from airflow_lite.web.auth.guard import requires_dag, signed_in
 from airflow_lite.web.auth.permissions import READ
 from airflow_lite.web.context import db
-from airflow_lite.web.pages.stored_secrets import masker_of_all_secrets
+from airflow_lite.web.stored_secrets import masker_of_all_secrets
 
 
 class XComKey(Struct):

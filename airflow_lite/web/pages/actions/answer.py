@@ -4,6 +4,7 @@ from flask import Blueprint, flash, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from airflow_lite.core.errors import Conflict
+from airflow_lite.core.json_text import parse_object
 from airflow_lite.core.records import InstanceKey
 from airflow_lite.operations.input_requests import give_answer, open_request, open_requests
 from airflow_lite.web import arguments
@@ -30,7 +31,7 @@ def show(dag_id: str) -> ResponseReturnValue:
     index = request.args.get("map_index", -1, type=int)
     key = InstanceKey(dag_id, arguments.text("run_id"), arguments.text("task_id"), index)
     asked = open_request(store(), key)
-    given = arguments.json_object(request.args.get("params", ""), "params")
+    given = parse_object(request.args.get("params", ""), "params")
     fields = [
         ParamField(name, param, given.get(name, param.default), masker())
         for name, param in asked.request.params.items()

@@ -4,14 +4,15 @@ from flask import Blueprint, flash, request, url_for
 from flask.typing import ResponseReturnValue
 
 from airflow_lite.core.errors import UserError
+from airflow_lite.core.json_text import parse_object
 from airflow_lite.core.schedules import Slot
+from airflow_lite.core.wording import counted
 from airflow_lite.operations.backfill import Backfill, backfill, slots_between
 from airflow_lite.store.reports import history
 from airflow_lite.web import arguments
 from airflow_lite.web.auth.guard import actor, requires_dag
 from airflow_lite.web.auth.permissions import EDIT
 from airflow_lite.web.context import db, store
-from airflow_lite.web.formats import counted
 from airflow_lite.web.pages.dag.subject import Subject
 from airflow_lite.web.pages.forms import form_page
 
@@ -40,7 +41,7 @@ def show(dag_id: str) -> ResponseReturnValue:
             dag_id=dag_id,
             slots=slots,
             task_ids=request.form.getlist("tasks") or None,
-            conf=arguments.json_object(arguments.text("conf"), "The conf"),
+            conf=parse_object(arguments.text("conf"), "The conf"),
             reset=existing == "reset",
             rerun_failed=existing == "rerun_failed",
             backwards=arguments.flag("backwards"),

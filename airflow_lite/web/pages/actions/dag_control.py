@@ -3,7 +3,6 @@
 from flask import Blueprint, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from airflow_lite.core.errors import UserError
 from airflow_lite.operations import dags, run_records
 from airflow_lite.store.reports import dags as reports
 from airflow_lite.store.reports import history
@@ -55,8 +54,7 @@ def delete(dag_id: str) -> ResponseReturnValue:
 @requires_dag(EDIT)
 def note(dag_id: str) -> ResponseReturnValue:
     subject = Subject(dag_id)
-    if (run := subject.named_run) is None:
-        raise UserError("This address needs a dag_run_id.")
+    run = subject.required_run
     instance = named_instance(subject) if subject.task_id else None
 
     def submit() -> str:

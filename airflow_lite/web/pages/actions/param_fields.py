@@ -11,7 +11,7 @@ from airflow_lite.core.errors import UserError
 from airflow_lite.core.json_text import parse_json
 from airflow_lite.core.masking import Masker
 from airflow_lite.core.spec import ParamSpec
-from airflow_lite.web.pages.hidden_values import restore
+from airflow_lite.web.hidden_values import restore
 
 _TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array"}
 _TEXT_CONTROLS = {"date": "date", "multiline": "multiline"}

@@ -6,9 +6,10 @@ from dataclasses import replace
 from flask import Blueprint, flash
 from flask.typing import ResponseReturnValue
 
-from airflow_lite.core.errors import NotFound, UserError
+from airflow_lite.core.errors import NotFound
 from airflow_lite.core.records import InstanceRecord, RunRecord
 from airflow_lite.core.states import FAILED, RunState, TaskState
+from airflow_lite.core.wording import counted
 from airflow_lite.operations import mark as marking
 from airflow_lite.operations.clear import clear as clear_instances
 from airflow_lite.operations.run_task import Ignore, run_task
@@ -18,7 +19,6 @@ from airflow_lite.web import arguments
 from airflow_lite.web.auth.guard import actor, requires_dag, signed_in
 from airflow_lite.web.auth.permissions import EDIT
 from airflow_lite.web.context import db, store
-from airflow_lite.web.formats import counted
 from airflow_lite.web.pages.actions.plan import Change, Plan, chosen_options, confirm
 from airflow_lite.web.pages.dag.subject import Subject
 from airflow_lite.web.pages.forms import form_page
@@ -59,7 +59,7 @@ def mark(dag_id: str) -> ResponseReturnValue:
 @requires_dag(EDIT)
 def run(dag_id: str) -> ResponseReturnValue:
     subject = Subject(dag_id)
-    in_run = _named_run(subject)
+    in_run = subject.required_run
     options = chosen_options(ignore_all_deps=False, ignore_task_state=False, ignore_task_deps=False)
 
     def submit() -> str:
@@ -97,15 +97,9 @@ def on_runs() -> ResponseReturnValue:
     return confirm(replace(_clear_plan([*found.values()], name), runs=chosen))
 
 
-def _named_run(subject: Subject) -> RunRecord:
-    if subject.named_run is None:
-        raise UserError("This address needs a dag_run_id.")
-    return subject.named_run
-
-
 def _name(subject: Subject) -> str:
     index = f" [{subject.map_index}]" if subject.map_index >= 0 else ""
-    return subject.task_id + index if subject.task_id else _named_run(subject).run_id
+    return subject.task_id + index if subject.task_id else subject.required_run.run_id
 
 
 def _selection(subject: Subject, options: dict[str, bool]) -> Selection:
@@ -115,7 +109,7 @@ def _selection(subject: Subject, options: dict[str, bool]) -> Selection:
         map_indexes=[subject.map_index] if subject.map_index >= 0 else None,
         upstream=options.get("upstream", False),
         downstream=options.get("downstream", False),
-    ).around(_named_run(subject), past=options["past"], future=options["future"])
+    ).around(subject.required_run, past=options["past"], future=options["future"])
 
 
 def _clear_plan(targets: list[InstanceRecord], name: str) -> Plan:

@@ -5,6 +5,7 @@ from typing import Any
 from flask import Blueprint, flash, request
 from flask.typing import ResponseReturnValue
 
+from airflow_lite.core.json_text import parse_object
 from airflow_lite.core.requests import TriggerRun
 from airflow_lite.operations import dags
 from airflow_lite.operations.trigger import trigger as trigger_run
@@ -12,11 +13,11 @@ from airflow_lite.web import arguments
 from airflow_lite.web.auth.guard import actor, requires_dag
 from airflow_lite.web.auth.permissions import EDIT
 from airflow_lite.web.context import db, masker, store
+from airflow_lite.web.hidden_values import restore
 from airflow_lite.web.pages.actions.dag_control import MANY_RUNS, MOST_COUNTED
 from airflow_lite.web.pages.actions.param_fields import ParamField
 from airflow_lite.web.pages.dag.subject import Subject
 from airflow_lite.web.pages.forms import form_page
-from airflow_lite.web.pages.hidden_values import restore
 from airflow_lite.web.templating import run_url
 
 blueprint = Blueprint("trigger", __name__)
@@ -36,7 +37,7 @@ def show(dag_id: str) -> ResponseReturnValue:
 
     def submit() -> str:
         conf = _from_fields(fields) | restore(
-            arguments.json_object(arguments.text("conf"), "The conf"), others
+            parse_object(arguments.text("conf"), "The conf"), others
         )
         date = arguments.moment("logical_date")
         wanted = TriggerRun(dag_id, arguments.text("run_id") or None, date, conf=conf)

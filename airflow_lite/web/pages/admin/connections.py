@@ -6,18 +6,16 @@ from flask.typing import ResponseReturnValue
 from airflow_lite.config.installed_providers import connection_types, read_installed
 from airflow_lite.core.errors import UserError
 from airflow_lite.core.limits import LONGEST_NAME
-from airflow_lite.core.masking import MASK
 from airflow_lite.core.records import ConnectionRecord
 from airflow_lite.operations import configure
-from airflow_lite.store import connections
 from airflow_lite.store.reports import admin
 from airflow_lite.web import arguments
 from airflow_lite.web.auth.guard import actor, requires
 from airflow_lite.web.auth.permissions import CONNECTIONS, CREATE, DELETE, EDIT, READ
 from airflow_lite.web.context import db, masker, store
+from airflow_lite.web.hidden_values import hide_extra, restore_extra
 from airflow_lite.web.pages.admin.deletion import delete_page
 from airflow_lite.web.pages.forms import form_page
-from airflow_lite.web.pages.hidden_values import hide_extra, restore_in_text
 
 blueprint = Blueprint("connections", __name__, url_prefix="/connection")
 _TEXTS = ("conn_type", "description", "host", "schema", "login")
@@ -39,22 +37,19 @@ def add() -> ResponseReturnValue:
 @blueprint.route("/edit", methods=["GET", "POST"])
 @requires(EDIT, CONNECTIONS)
 def edit() -> ResponseReturnValue:
-    name = request.args.get("name", "")
-    if (stored := connections.find(db(), name, store().cipher)) is None:
-        raise configure.missing("Connection", name, connections.ids(db()))
-    return _form(stored)
+    return _form(configure.CONNECTIONS.get(store(), db(), request.args.get("name", "")))
 
 
 @blueprint.route("/delete", methods=["GET", "POST"])
 @requires(DELETE, CONNECTIONS)
 def delete() -> ResponseReturnValue:
-    return delete_page("Connection", configure.delete_connection)
+    return delete_page("Connection", configure.CONNECTIONS.delete)
 
 
 def _form(stored: ConnectionRecord) -> ResponseReturnValue:
     def submit() -> str:
         record = _sent(stored)
-        configure.put_connections(
+        configure.CONNECTIONS.put(
             store(), [record], "overwrite" if stored.conn_id else "fail", by=actor()
         )
         flash(f"Saved the Connection {record.conn_id}.")
@@ -75,13 +70,11 @@ def _form(stored: ConnectionRecord) -> ResponseReturnValue:
 def _sent(stored: ConnectionRecord) -> ConnectionRecord:
     if not 0 < len(arguments.text("conn_type")) <= LONGEST_NAME:
         raise UserError("A Connection needs a type, such as postgres or http.")
-    if (extra := arguments.text("extra")) != MASK:
-        arguments.json_object(extra, "The extra")
     kept_password = None if arguments.flag("remove_password") else stored.password
     return ConnectionRecord(
         conn_id=stored.conn_id or arguments.text("conn_id"),
         password=request.form.get("password") or kept_password,
         port=arguments.whole("port", most=65535),
-        extra=restore_in_text(extra, stored.extra or "") or None,
+        extra=restore_extra(arguments.text("extra"), stored.extra) or None,
         **{name: arguments.text(name) or None for name in _TEXTS},
     )

@@ -3,11 +3,11 @@
 from flask import Blueprint, flash, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from airflow_lite.core.errors import Conflict, UserError
-from airflow_lite.core.states import TaskState
+from airflow_lite.core.errors import UserError
 from airflow_lite.operations import configure
 from airflow_lite.store import pools
 from airflow_lite.store.pools import PoolRecord
+from airflow_lite.store.reports import figures
 from airflow_lite.web import arguments
 from airflow_lite.web.auth.guard import actor, requires
 from airflow_lite.web.auth.permissions import CREATE, DELETE, EDIT, POOLS, READ
@@ -16,15 +16,14 @@ from airflow_lite.web.pages.admin.deletion import delete_page
 from airflow_lite.web.pages.forms import form_page
 
 blueprint = Blueprint("pools", __name__, url_prefix="/pool")
-_STATES = (TaskState.RUNNING, TaskState.QUEUED, TaskState.DEFERRED, TaskState.SCHEDULED)
 
 
 @blueprint.get("/list/")
 @requires(READ, POOLS)
 def show() -> str:
-    slots = {state: pools.slots_in_state(db(), state) for state in _STATES}
     listing = arguments.page().cut(pools.all_pools(db()))
-    return render_template("admin/pools.html", listing=listing, slots=slots)
+    uses = {use.pool.pool: use for use in figures.pool_use(db(), listing.rows)}
+    return render_template("admin/pools.html", listing=listing, uses=uses, states=figures.IN_POOLS)
 
 
 @blueprint.route("/add", methods=["GET", "POST"])
@@ -48,17 +47,11 @@ def delete() -> ResponseReturnValue:
 def _form(stored: PoolRecord) -> ResponseReturnValue:
     def submit() -> str:
         name = stored.pool or arguments.text("pool")
-        if not stored.pool and any(each.pool == name for each in pools.all_pools(db())):
-            raise Conflict(f"There is already a pool {name!r}.")
         if (slots := arguments.whole("slots", least=-1)) is None:
             raise UserError("A pool needs a number of slots. Use -1 for no limit.")
-        description, counts_deferred = (
-            arguments.text("description"),
-            arguments.flag("include_deferred"),
-        )
-        configure.put_pools(
-            store(), [PoolRecord(name, slots, description, counts_deferred)], by=actor()
-        )
+        about = arguments.text("description")
+        record = PoolRecord(name, slots, about, arguments.flag("include_deferred"))
+        configure.put_pools(store(), [record], by=actor(), only_new=not stored.pool)
         flash(f"Saved the pool {name}.")
         return url_for(".show")
 

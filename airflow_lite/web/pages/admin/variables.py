@@ -1,11 +1,14 @@
 """Variables, with import and export. Those with a sensitive name are never shown."""
 
 import json
+from typing import get_args
 
 from flask import Blueprint, Response, flash, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from airflow_lite.core.errors import UserError
+from airflow_lite.core.json_text import parse_object
+from airflow_lite.core.wording import counted
 from airflow_lite.operations import configure
 from airflow_lite.operations.variable_files import exported, imported
 from airflow_lite.store import audit, variables
@@ -15,17 +18,12 @@ from airflow_lite.web import arguments
 from airflow_lite.web.auth.guard import access, actor, requires
 from airflow_lite.web.auth.permissions import CREATE, DELETE, EDIT, READ, VARIABLES
 from airflow_lite.web.context import db, masker, store
-from airflow_lite.web.formats import counted
+from airflow_lite.web.hidden_values import hide_variable, restore_in_text
 from airflow_lite.web.pages.admin.deletion import delete_page
 from airflow_lite.web.pages.forms import form_page
-from airflow_lite.web.pages.hidden_values import hide_variable, restore_in_text
 
 blueprint = Blueprint("variables", __name__, url_prefix="/variable")
-_IF_EXISTS: dict[str, configure.IfExists] = {
-    "overwrite": "overwrite",
-    "skip": "skip",
-    "fail": "fail",
-}
+_IF_EXISTS = {name: name for name in get_args(configure.IfExists)}
 
 
 @blueprint.get("/list/")
@@ -51,7 +49,7 @@ def edit() -> ResponseReturnValue:
 @blueprint.route("/delete", methods=["GET", "POST"])
 @requires(DELETE, VARIABLES)
 def delete() -> ResponseReturnValue:
-    return delete_page("Variable", configure.delete_variable)
+    return delete_page("Variable", configure.VARIABLES.delete)
 
 
 @blueprint.route("/import", methods=["GET", "POST"])
@@ -63,9 +61,9 @@ def import_file() -> ResponseReturnValue:
             access().require(EDIT, VARIABLES)
         if not (file := request.files.get("file")):
             raise UserError("Choose a JSON file first.")
-        entries = arguments.json_object(file.read(), "The file", is_export=True)
+        entries = parse_object(file.read(), "The file", is_export=True)
         records = [imported(key, entry) for key, entry in entries.items()]
-        skipped = configure.put_variables(store(), records, if_exists, by=actor())
+        skipped = configure.VARIABLES.put(store(), records, if_exists, by=actor())
         flash(
             f"Imported {counted(len(records) - len(skipped), 'Variable')}, skipped {len(skipped)}."
         )
@@ -93,9 +91,7 @@ def export_file() -> ResponseReturnValue:
 
 
 def _stored(key: str) -> VariableRecord:
-    if (record := variables.find(db(), key, store().cipher)) is None:
-        raise configure.missing("Variable", key, variables.keys(db()))
-    return record
+    return configure.VARIABLES.get(store(), db(), key)
 
 
 def _shown(record: VariableRecord) -> str:
@@ -114,7 +110,7 @@ def _form(stored: VariableRecord) -> ResponseReturnValue:
         value = restore_in_text(request.form.get("value", "").replace("\r\n", "\n"), stored.value)
         key = stored.key or arguments.text("key")
         record = VariableRecord(key, value, arguments.text("description"))
-        configure.put_variables(
+        configure.VARIABLES.put(
             store(), [record], "overwrite" if stored.key else "fail", by=actor()
         )
         flash(f"Saved the Variable {key}.")

@@ -8,6 +8,7 @@ from flask import Blueprint, render_template
 
 from airflow_lite.core.graph import Graph
 from airflow_lite.core.states import TaskState
+from airflow_lite.core.wording import counted
 from airflow_lite.store.reports import history
 from airflow_lite.web import arguments
 from airflow_lite.web.auth.guard import requires_dag
@@ -15,7 +16,7 @@ from airflow_lite.web.auth.permissions import READ
 from airflow_lite.web.context import db
 from airflow_lite.web.drawing.diagram import Link, Node, lay_out, shortened, text_width
 from airflow_lite.web.drawing.outline import Item, Outline
-from airflow_lite.web.formats import counted, most_urgent
+from airflow_lite.web.formats import most_urgent
 from airflow_lite.web.pages.dag.panel import panel_of
 from airflow_lite.web.pages.dag.subject import Subject
 
@@ -49,9 +50,8 @@ def show(dag_id: str) -> str:
     )
     by_task: dict[str, dict[TaskState | None, int]] = defaultdict(dict)
     totals: Counter[TaskState | None] = Counter()
-    for _, task_id, state, count in (
-        history.states(db(), [subject.run.id], None) if subject.run else ()
-    ):
+    states = history.states(db(), [subject.run.id], None) if subject.run else ()
+    for _, task_id, state, count in states:
         by_task[task_id][state] = count
         totals[state] += count
     return render_template(
@@ -70,13 +70,9 @@ def show(dag_id: str) -> str:
 def _kind(item: Item) -> str:
     if item.task is None:
         return counted(len(item.task_ids), "task")
-    return (
-        "setup"
-        if item.task.is_setup
-        else "teardown"
-        if item.task.is_teardown
-        else item.task.operator
-    )
+    if item.task.is_setup or item.task.is_teardown:
+        return "setup" if item.task.is_setup else "teardown"
+    return item.task.operator
 
 
 def _face(item: Item, by_task: dict[str, dict[TaskState | None, int]]) -> Face:

@@ -18,7 +18,7 @@ from airflow_lite.web.context import db, store
 from airflow_lite.web.drawing.outline import Item
 from airflow_lite.web.pages.dag.log import log_view
 from airflow_lite.web.pages.dag.subject import Subject
-from airflow_lite.web.pages.stored_secrets import masker_of_all_secrets
+from airflow_lite.web.stored_secrets import masker_of_all_secrets
 
 Panel = dict[str, Any]
 """`kind` names the template in panel/, which is given the rest."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from flask import request
 
-from airflow_lite.core.errors import NotFound, suggestion
+from airflow_lite.core.errors import NotFound, UserError, suggestion
 from airflow_lite.core.graph import Graph
 from airflow_lite.core.records import RunRecord
 from airflow_lite.core.requests import FindRuns
@@ -56,6 +56,12 @@ class Subject:
                 return found
             raise NotFound(f"The DAG {self.dag_id!r} has no run for {date.isoformat()}.")
         return None
+
+    @property
+    def required_run(self) -> RunRecord:
+        if self.named_run is None:
+            raise UserError("This address needs a dag_run_id.")
+        return self.named_run
 
     @cached_property
     def run(self) -> RunRecord | None:

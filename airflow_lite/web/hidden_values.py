@@ -4,6 +4,7 @@ import json
 import re
 from typing import Any
 
+from airflow_lite.core.json_text import parse_object
 from airflow_lite.core.masking import MASK, Masker
 
 _STRING = r'"(?:[^"\\]|\\.)*"?'
@@ -54,6 +55,12 @@ def restore_in_text(sent: str, stored: str) -> str:
     value = _parsed(sent)
     restored = restore(value, _parsed(stored))
     return sent if restored == value else json.dumps(restored, ensure_ascii=False)
+
+
+def restore_extra(sent: str, stored: str | None) -> str:
+    if sent != MASK:
+        parse_object(sent, "The extra")
+    return restore_in_text(sent, stored or "")
 
 
 def _parsed(text: str) -> Any:
