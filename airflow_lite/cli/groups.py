@@ -1,16 +1,14 @@
 """A group of commands that imports only the one that is called."""
 
-import gc
 import os
 from collections.abc import Mapping
-from importlib import import_module
-from types import ModuleType
 from typing import Any
 
 import click
 
 from airflow_lite.cli.commands import PARSING, Entry
 from airflow_lite.cli.legacy import ABSENT, SPELLINGS
+from airflow_lite.cli.quick_import import import_quickly
 from airflow_lite.cli.spelling import respell
 from airflow_lite.core.errors import UserError, suggestion
 
@@ -37,7 +35,7 @@ class LazyGroup(click.Group):
         name, *rest = args
         entry = self.entries.get(name)
         if isinstance(entry, str) and entry in PARSING and not ctx.resilient_parsing:
-            _import_quickly("airflow_lite.cli.deployment").get_ready_to_parse()
+            import_quickly("airflow_lite.cli.deployment").get_ready_to_parse()
         command = self.get_command(ctx, name)
         if ctx.resilient_parsing or isinstance(command, click.Group):
             return name, command, rest
@@ -59,19 +57,10 @@ class LazyGroup(click.Group):
 
 def _load(target: str) -> click.Command:
     module, _, attribute = target.partition(":")
-    command: click.Command = getattr(_import_quickly(f"airflow_lite.cli.{module}"), attribute)
+    command: click.Command = getattr(import_quickly(f"airflow_lite.cli.{module}"), attribute)
     if not any("-v" in parameter.opts for parameter in command.params):
         command.params.append(_VERBOSE)
     return command
-
-
-def _import_quickly(name: str) -> ModuleType:
-    gc.disable()  # Importing makes little garbage, and many collections.
-    try:
-        return import_module(name)
-    finally:
-        gc.freeze()  # Or the next collection would go through all of it.
-        gc.enable()
 
 
 def _log_everything(ctx: click.Context, parameter: click.Parameter, is_verbose: bool) -> None:
