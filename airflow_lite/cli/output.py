@@ -31,7 +31,8 @@ def show_data(data: Any, output: str, *, indent: int | None = None) -> None:
     else:
         import yaml
 
-        click.echo(yaml.safe_dump(data, allow_unicode=True, sort_keys=False), nl=False)
+        text = yaml.dump(data, Dumper=yaml.CSafeDumper, allow_unicode=True, sort_keys=False)
+        click.echo(text, nl=False)
 
 
 def note(text: str) -> None:
