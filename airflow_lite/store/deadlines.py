@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import bindparam, insert, select, update
 
 from airflow_lite.core.records import RunRecord
 from airflow_lite.core.spec import DeadlineSpec
@@ -13,6 +13,9 @@ from airflow_lite.store.tables import dag_run, run_deadline
 
 deadline, run = run_deadline.c, dag_run.c
 _BATCH = 100
+_FROM_QUEUEING = select(deadline.number, deadline.seconds_allowed).where(
+    deadline.dag_run_id == bindparam("run"), deadline.seconds_allowed.is_not(None)
+)
 
 
 class Miss(NamedTuple):
@@ -34,9 +37,7 @@ def set_for(db: Db, record: RunRecord, specs: tuple[DeadlineSpec, ...]) -> None:
 
 def start_anew(db: Db, record: RunRecord, now: datetime) -> None:
     """A run that is queued again has its whole time again."""
-    of_run = deadline.dag_run_id == record.id
-    query = select(deadline.number, deadline.seconds_allowed).where(of_run)
-    for number, seconds in db.execute(query.where(deadline.seconds_allowed.is_not(None))).all():
+    for number, seconds in db.execute(_FROM_QUEUEING, {"run": record.id}).all():
         _set_due(db, record.id, number, now + timedelta(seconds=seconds))
 
 

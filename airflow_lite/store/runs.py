@@ -34,6 +34,7 @@ _FIRST_QUEUED = Prepared(_QUEUED.limit(_PAGE))
 _IS_ACTIVE = run.state.in_(sorted(ACTIVE_RUN))
 _COUNT_ACTIVE = Prepared(select(func.count()).where(_IS_ACTIVE, _IN_DAG))
 _INSERT = insert(dag_run)
+_SET = update(dag_run).where(run.id == bindparam("run"))
 _MOVE = Prepared(
     update(dag_run).where(run.id == bindparam("run"), run.state == bindparam("expected"))
 )
@@ -221,6 +222,6 @@ def latest_all_failed(db: Db, dag_id: str, count: int) -> bool:
 
 
 def _set(db: Db, record: RunRecord, **values: Any) -> None:
-    db.execute(update(dag_run).where(run.id == record.id).values(values))
+    db.execute(_SET, {"run": record.id, **values})
     for name, value in values.items():
         setattr(record, name, value)
