@@ -50,8 +50,7 @@ def if_few(db: Db, key: ColumnElement[int], ids: Any) -> Condition | None:
     some = select(literal_column("1")).select_from(ids.subquery()).limit(FEW).subquery()
     if (count := db.scalar(select(func.count()).select_from(some))) in (0, FEW):
         return None if count else false()
-    # The limit tells PostgreSQL how few they are, and leaves room for those that came meanwhile.
-    return key.in_(select(ids.limit(2 * FEW).subquery()))
+    return key.in_(db.scalars(ids).all())  # PostgreSQL misjudges how few a subquery would give.
 
 
 def runs_by_date(db: Db, visible: Visible) -> list[Condition]:
