@@ -149,6 +149,21 @@ def test_work_does_not_grow_with_history_that_is_not_shown(site, call):
     assert not grown, "\n\n".join(grown)
 
 
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+@pytest.mark.parametrize(
+    ("state", "query"),
+    [("scheduled", ""), ("failed", f"end_date_gte={RECENT}"), ("failed", "order_by=end_date")],
+)
+def test_many_instances_in_an_unusual_state_are_found_without_the_others(site, call, state, query):
+    add_runs(site.store, range(SHORT, LONG), dag_ids=["b", "c"])
+    add_runs(site.store, range(100), dag_ids=["a"])
+    with site.store.writing() as db:
+        db.execute(text(f"UPDATE task_instance SET state = '{state}' WHERE dag_id = 'a'"))
+    with work_of(site.store.engine) as work:
+        call(f"/dags/~/dagRuns/~/taskInstances?state={state}&{query}")
+    assert sum(amount for amount, _ in work) < (LONG - SHORT) * len(TASK_IDS)
+
+
 @pytest.mark.parametrize("few", [1, 1000])
 def test_each_way_of_finding_rows_gives_the_same_pages(site, call, monkeypatch, few):
     monkeypatch.setattr(planning, "FEW", few)

@@ -5,10 +5,11 @@ so each filter that an index can answer is first asked whether it leaves only a 
 """
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import String, Table, cast, func, null, or_, select, union_all
 
+from airflow_lite.core.states import FINISHED, SUCCEEDED
 from airflow_lite.store.database import Db, Row
 from airflow_lite.store.datasets import event
 from airflow_lite.store.instances import ti
@@ -20,7 +21,6 @@ from airflow_lite.store.reports.planning import (
     in_dags,
     instances_by_index,
     runs_by_date,
-    unindexed,
 )
 from airflow_lite.store.reports.slices import Fields, Found, Search, Slice
 from airflow_lite.store.runs import run
@@ -36,8 +36,14 @@ from airflow_lite.store.tables import (
     xcom,
 )
 
-Lead = tuple[Any, Any]
-"""A column of ids, and a query that finds those of at least the wanted rows by an index."""
+
+class Lead(NamedTuple):
+    """A query that finds the ids of at least the wanted rows, by an index."""
+
+    key: Any
+    ids: Any
+    is_best: bool = False
+    """However many it finds."""
 
 
 def _named(table: Table, names: str, **renamed: Any) -> dict[str, Any]:
@@ -95,16 +101,16 @@ def dag_row(db: Db, dag_id: str) -> Row:
 
 def runs(db: Db, visible: Visible, wanted: Slice) -> Search:
     in_scope = select(run.id).where(in_dags(run.dag_id, visible))
+    # The runs in one state have an index in order of date.
     is_sorted = len(wanted.among.get("state", ())) == 1 and len(visible or ()) <= 1
     in_order = ["execution_date", "state"] if is_sorted else ["execution_date"]
     filters = (wanted.conditions(_RUN, [name]) for name in _INDEXED_IN_DAG if name not in in_order)
-    leads: list[Lead] = [(run.id, in_scope.where(*each)) for each in filters if each]
+    leads = [Lead(run.id, in_scope.where(*each)) for each in filters if each]
     if since := wanted.at_least.get("updated_at"):
         ends = (run.end_date >= since, run.end_date.is_(None))
-        leads.append((run.id, union_all(*map(in_scope.where, ends))))
+        leads.append(Lead(run.id, union_all(*map(in_scope.where, ends))))
     if len(visible or ()) > 1:
-        leads.append((run.id, in_scope))
-    # The runs in one state have an index in order of date.
+        leads.append(Lead(run.id, in_scope))
     scope = runs_by_date(db, visible)
     query = _narrowed(db, wanted, select(dag_run), _RUN, _BY_DATE, scope, in_order, leads)
     counted = select(run.id) if visible is None and not leads else in_scope
@@ -116,7 +122,7 @@ def instances(db: Db, visible: Visible, wanted: Slice) -> Search:
     by_index = instances_by_index(visible, states, task_ids)
     leads = _run_leads(visible, wanted)
     if (states or task_ids or len(visible or ()) > 1) and not _is_one_run(visible, wanted):
-        leads.append((ti.id, by_index))
+        leads.append(Lead(ti.id, by_index, _is_best_found_by_state(wanted)))
     is_by_run = visible is not None or not wanted.filtered.isdisjoint(_OF_THE_RUN)
     order = [*_BY_DATE, ti.task_id, ti.map_index] if is_by_run else [ti.id]
     whole = select(task_instance, run.sort_date).join_from(dag_run, task_instance)
@@ -162,7 +168,7 @@ def _of_table(
 ) -> Search:
     """For a table in order of id, in which each of the `indexed` fields has an index."""
     filters = (wanted.conditions(fields, [name]) for name in indexed)
-    leads = [(table.c.id, select(table.c.id).where(*each)) for each in filters if each]
+    leads = [Lead(table.c.id, select(table.c.id).where(*each)) for each in filters if each]
     in_order = [name for name in indexed if len(wanted.among.get(name, ())) == 1][:1]
     query = _narrowed(db, wanted, select(table), fields, [table.c.id], scope, in_order, leads)
     return Search(db, wanted, query, query.with_only_columns(table.c.id).order_by(None))
@@ -183,13 +189,24 @@ def _narrowed(
     Unless a lead finds only a few rows, they are found by `scope` and the fields `in_order`, whose
     indexes give them sorted.
     """
-    for key, lead in leads:
-        if (is_led := if_few(db, key, lead)) is not None:
+    for key, ids, is_best in leads:
+        if (is_led := key.in_(ids) if is_best else if_few(db, key, ids)) is not None:
             found = query.where(is_led, *checked([*scope, *wanted.conditions(fields)]))
-            return found.order_by(*wanted.order(fields, order, unindexed))
+            is_in_order = order[0] is key and not wanted.order_by
+            return found.order_by(*wanted.order(fields, order, is_indexed=is_in_order))
     others = checked(wanted.conditions(fields, wanted.filtered.difference(in_order)))
     found = query.where(*scope, *wanted.conditions(fields, in_order), *others)
     return found.order_by(*wanted.order(fields, order))
+
+
+def _is_best_found_by_state(wanted: Slice) -> bool:
+    """So are those under way, and failures if no index limits or orders them."""
+    states = wanted.among.get("state", SUCCEEDED)
+    if FINISHED.isdisjoint(states):
+        return True
+    named = {*wanted.filtered, (wanted.order_by or "execution_date").removeprefix("-")}
+    needs_all = not named <= {"state", "task_id", *_OF_THE_RUN}
+    return needs_all and SUCCEEDED.isdisjoint(states) and wanted.filtered.isdisjoint(_OF_THE_RUN)
 
 
 def _is_one_run(visible: Visible, wanted: Slice) -> bool:
@@ -199,4 +216,6 @@ def _is_one_run(visible: Visible, wanted: Slice) -> bool:
 def _run_leads(visible: Visible, wanted: Slice) -> list[Lead]:
     if _is_one_run(visible, wanted) or not (run_ids := wanted.among.get("dag_run_id")):
         return []
-    return [(run.id, select(run.id).where(in_dags(run.dag_id, visible), run.run_id.in_(run_ids)))]
+    return [
+        Lead(run.id, select(run.id).where(in_dags(run.dag_id, visible), run.run_id.in_(run_ids)))
+    ]

@@ -10,7 +10,7 @@ from airflow_lite.core.errors import UserError
 from airflow_lite.store.database import Db
 from airflow_lite.store.reports import totals
 from airflow_lite.store.reports.paging import Listing, Page
-from airflow_lite.store.reports.planning import Condition
+from airflow_lite.store.reports.planning import Condition, unindexed
 
 Fields = Mapping[str, Any]
 """Columns by the names that callers know them under."""
@@ -67,12 +67,12 @@ class Slice:
         ]
         return [condition for name, condition in filters if only is None or name in only]
 
-    def order(self, fields: Fields, usual: Sequence[Any], form: Any = lambda c: c) -> list[Any]:
-        """`usual` also breaks ties. `form` is applied to each column."""
+    def order(self, fields: Fields, usual: Sequence[Any], *, is_indexed: bool = True) -> list[Any]:
+        """`usual` also breaks ties. Unless it `is_indexed`, the rows are found and then sorted."""
         name, is_descending = self._order(fields)
-        first = [fields[name]] if name else []
-        columns = map(form, [*first, *(c for c in usual if not (name and c is fields[name]))])
-        return [column.desc() if is_descending else column for column in columns]
+        columns = [fields[name], *(c for c in usual if c is not fields[name])] if name else usual
+        forms = columns if is_indexed else map(unindexed, columns)
+        return [form.desc() if is_descending else form for form in forms]
 
     def read(self, db: Db, query: Any, fields: Fields, usual_order: Sequence[Any]) -> Found:
         """For a table that does not grow with history."""
