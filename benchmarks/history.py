@@ -47,7 +47,7 @@ PAGES = {
     "Grid of manual runs": f"/dags/{_DAG}/grid?run_type=manual",
     "Runs with an id": f"/dagrun/list/?run_id={quote(_RUN)}",
     "Task instances with a run id": f"/taskinstance/list/?run_id={quote(_RUN)}",
-    "Task instances of a rare task": "/taskinstance/list/?task_id=task_0999",
+    "Task instances of a rare task": "/taskinstance/list/?task_id=task_0999&earliest=2024-01-01",
     "Task instances that failed": "/taskinstance/list/?state=failed",
 }
 COMMANDS = (
@@ -56,33 +56,35 @@ COMMANDS = (
     f"tasks clear {_DAG} --yes -s {_RECENT} -t task_0001",
     "dags list",
 )
-Times = dict[str, tuple[float, float]]
-"""The milliseconds of the first time, and the median of those that follow."""
+Action = Callable[[], object]
 
 
-def timed(action: Callable[[], object], repeats: int) -> tuple[float, float]:
-    def once() -> float:
-        start = time.perf_counter()
-        action()
-        return (time.perf_counter() - start) * 1000
-
-    return once(), median(once() for _ in range(repeats))
-
-
-def measure(site: Site, repeats: int) -> Times:
-    times = {}
-    with site.serving(), signed_in(site) as page:
-        site.send([Call("GET", "/api/v1/pools", None, _HEADERS)])  # It checks the password.
-        for name, (path, body) in CALLS.items():
-            method, sent = ("POST", json.dumps(body).encode()) if body else ("GET", None)
-            call = Call(method, f"/api/v1{path}", sent, _HEADERS)
-            times[f"REST: {name}"] = timed(partial(site.send, [call]), repeats)
-        for name, address in PAGES.items():
-            times[f"Page: {name}"] = timed(partial(site.send, calls_of(page, address)), repeats)
+def actions_of(site: Site) -> dict[str, Action]:
+    actions: dict[str, Action] = {}
+    site.send([Call("GET", "/api/v1/pools", None, _HEADERS)])  # It checks the password.
+    for name, (path, body) in CALLS.items():
+        method, sent = ("POST", json.dumps(body).encode()) if body else ("GET", None)
+        call = Call(method, f"/api/v1{path}", sent, _HEADERS)
+        actions[f"REST: {name}"] = partial(site.send, [call])
+    with signed_in(site) as page:
+        headers = calls_of(page, "/pool/list/")[0].headers
+    for name, address in PAGES.items():
+        actions[f"Page: {name}"] = partial(site.send, [Call("GET", address, None, headers)])
     run = partial(subprocess.run, env=site.env, capture_output=True, check=True)
-    for command in COMMANDS:
-        times[f"`{command}`"] = timed(partial(run, [site.program, *command.split()]), 1)
-    return times
+    return actions | {f"`{c}`": partial(run, [site.program, *c.split()]) for c in COMMANDS}
+
+
+def milliseconds(action: Action) -> float:
+    start = time.perf_counter()
+    action()
+    return (time.perf_counter() - start) * 1000
+
+
+def compare(name: str, small: Action, large: Action, repeats: int) -> None:
+    """The sizes take turns, so that a change in the machine's speed affects both."""
+    (_, first), *rest = [(milliseconds(small), milliseconds(large)) for _ in range(1 + repeats)]
+    before, after = map(median, zip(*rest, strict=True))
+    print(f"| {name} | {before:.0f} ms | {after:.0f} ms | {after / before:.1f}x | {first:.0f} ms |")
 
 
 def site_of(folder: Path, dags: int, rounds: int) -> Site:
@@ -104,13 +106,13 @@ def main() -> None:
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = (given.keep or Path(scratch)).resolve()
-        small, large = (measure(site_of(folder, given.dags, n), given.repeats) for n in (1, 10))
-    print("| | Time | With ten times the history | Ratio | The first time, with that |")
-    print("| --- | --: | --: | --: | --: |")
-    for name, (_, before) in small.items():
-        first, after = large[name]
-        ratio = after / before
-        print(f"| {name} | {before:.0f} ms | {after:.0f} ms | {ratio:.1f}x | {first:.0f} ms |")
+        small, large = (site_of(folder, given.dags, rounds) for rounds in (1, 10))
+        with small.serving(), large.serving():
+            before, after = actions_of(small), actions_of(large)
+            print("| | Time | With ten times the history | Ratio | The first time, with that |")
+            print("| --- | --: | --: | --: | --: |")
+            for name in before:
+                compare(name, before[name], after[name], given.repeats)
 
 
 if __name__ == "__main__":
