@@ -42,7 +42,7 @@ class Connection(LoggingMixin, metaclass=Stored):
             if any((conn_type, host, login, password, schema, port, extra)):
                 raise AirflowException("Give a Connection either a uri or its parts, not both.")
             self.parse_from_uri(uri)
-        mask_secret(self.password)
+        _mask_password(self)
         with suppress(ValueError):
             mask_secret(json.loads(self.extra or "{}"), "extra")
 
@@ -52,7 +52,7 @@ class Connection(LoggingMixin, metaclass=Stored):
     @classmethod
     def get_connection_from_secrets(cls, conn_id: str) -> Connection:
         if conn_id and (connection := look_up("get_connection", conn_id=conn_id)):
-            mask_secret(connection.password)
+            _mask_password(connection)
             return connection  # type: ignore[no-any-return]
         raise AirflowNotFoundException(f"The conn_id `{conn_id}` isn't defined")
 
@@ -176,6 +176,13 @@ class Connection(LoggingMixin, metaclass=Stored):
         except Exception as error:
             return False, str(error)
         return succeeded, message
+
+
+def _mask_password(connection: Connection) -> None:
+    mask_secret(connection.password)
+    if connection.password and connection.conn_type == "hive_cli":
+        # Beeline splits it at spaces, and prints what is left over.
+        mask_secret([word for word in connection.password.split() if len(word) > 2])
 
 
 def _as_text(value: Any) -> str | None:

@@ -1,11 +1,10 @@
 """Where the log of a try goes."""
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from typing import Any
-
-from jinja2 import StrictUndefined, Template, TemplateError
 
 from airflow_lite.config.settings import Settings
 from airflow_lite.core.clock import utcnow
@@ -21,17 +20,14 @@ class LogPaths:
     def __init__(self, settings: Settings) -> None:
         self._folder = settings.base_log_folder
         text = settings.log_filename_template
-        if "map_index" not in text:  # As in 1.10's layout. Mapped instances would share a file.
+        if "map_index" not in text:  # Mapped instances would share a file.
             head, slash, tail = text.rpartition("/")
             index = "{{ index_folder }}" if "{{" in text else "{index_folder}"
             text = f"{head}{slash}{index}{tail}"
         try:
-            is_jinja = "{{" in text
-            self._render = (
-                Template(text, undefined=StrictUndefined).render if is_jinja else text.format
-            )
+            self._render = _in_jinja(text) if "{{" in text else text.format
             is_per_try = self._example(1) != self._example(2)
-        except (TemplateError, KeyError, ValueError, AttributeError, IndexError) as error:
+        except Exception as error:
             raise UserError(
                 f"[logging] log_filename_template cannot be filled in: {error}"
             ) from None
@@ -58,6 +54,12 @@ class LogPaths:
         )
         instance = InstanceRecord(**ids, task_id="task", try_number=try_number)
         return self._render(**log_fields(run, instance))
+
+
+def _in_jinja(text: str) -> Callable[..., str]:
+    from jinja2 import StrictUndefined, Template  # The default layout saves its memory.
+
+    return Template(text, undefined=StrictUndefined).render
 
 
 def add_to_log(path: str | None, text: str) -> None:

@@ -112,6 +112,7 @@ def test_hive_takes_the_arguments_of_airflow_1_10_and_hides_its_password(pipelin
     beeline = {"extra": {"use_beeline": True}, **login}
     pipeline.connect("hive_cli_default", "hive_cli", port=hive, **beeline)
     pipeline.connect("refused", "hive_cli", port=free_port(), **beeline)
+    pipeline.connect("spaced", "hive_cli", port=hive, **beeline | {"password": "first leftover"})
     extra = {"auth_mechanism": "CUSTOM"}
     pipeline.connect("hs2", "hiveserver2", port=hive, extra=extra, **login)
 
@@ -134,8 +135,9 @@ def test_hive_takes_the_arguments_of_airflow_1_10_and_hides_its_password(pipelin
                 task_id="refused", hive_cli_conn_id="refused", hql="SELECT 1", retries=1,
                 retry_delay=0,
             )
+            HiveOperator(task_id="spaced", hive_cli_conn_id="spaced", hql="SELECT 1")
         """,
-        failing=["refused"],
+        failing=["refused", "spaced"],
         timeout=600,
     )
 
@@ -144,3 +146,4 @@ def test_hive_takes_the_arguments_of_airflow_1_10_and_hides_its_password(pipelin
     assert states["refused"] == "failed 2"
     assert "Connection refused" in pipeline.log("refused")
     assert "p@ss" not in pipeline.everything_shown()
+    assert "leftover" not in pipeline.everything_shown()

@@ -23,10 +23,9 @@ class LogSettings:
     log_filename_template = Option(
         "logging.log_filename_template core.log_filename_template",
         str,
-        "dag_id={{ ti.dag_id }}/run_id={{ ti.run_id }}/task_id={{ ti.task_id }}/"
-        "{% if ti.map_index >= 0 %}map_index={{ ti.map_index }}/{% endif %}"
-        "attempt={{ try_number }}.log",
-        "The log file of a try, in Jinja or with {fields}. Airflow 1.10's layout is "
+        "dag_id={dag_id}/run_id={run_id}/task_id={task_id}/attempt={try_number}.log",
+        "The log file of a try, in Jinja or with {fields}. Unless it names map_index, a mapped "
+        "instance gets a folder map_index=N before the file. Airflow 1.10's layout is "
         "{dag_id}/{task_id}/{execution_date}/{try_number}.log",
     )
     logging_level = Option(
