@@ -45,6 +45,7 @@ class Launch(Data, kw_only=True, tag=True):
 class Started(Data, tag=True):
     """The templates are rendered, and the operator is about to execute."""
 
+    pid: int
     rendered_fields: dict[str, Any]
     """JSON, masked and cut to `[core] max_templated_field_length`."""
     timeout: float | None = None
@@ -82,8 +83,8 @@ class Outcome(Data, tag=True):
     """By a timeout or a signal, so what it started must be ended too."""
     has_follow_up: bool = False
     """The task has callbacks, listeners or email, which are due once this is stored."""
-    start: tuple[int | None, dict[str, Any]] | None = None
-    """The process id and the rendered fields, if the task ended before they were stored."""
+    start: Started | None = None
+    """Set by the supervisor, if the task ended before its start was stored."""
 
     @classmethod
     def failure(cls, instance: InstanceRecord, error: str, now: datetime) -> "Outcome":

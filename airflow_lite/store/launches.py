@@ -9,7 +9,7 @@ import msgspec
 from sqlalchemy import bindparam, select, update
 
 from airflow_lite.core.admission import Demand
-from airflow_lite.core.launch import Launch
+from airflow_lite.core.launch import Launch, Started
 from airflow_lite.core.records import InstanceRecord, RunRecord
 from airflow_lite.core.states import RunState, TaskState
 from airflow_lite.store import changes, deferrals, instances, runs, xcoms
@@ -95,9 +95,11 @@ def claim(
     return claimed
 
 
-def record_starts(db: Db, starts: Mapping[str, tuple[int | None, dict[str, Any]]]) -> None:
-    """Store each token's process id and rendered fields."""
-    rows = [{"launch": t, "pid": pid, "rendered_fields": f} for t, (pid, f) in starts.items()]
+def record_starts(db: Db, starts: Mapping[str, Started]) -> None:
+    rows = [
+        {"launch": token, "pid": start.pid, "rendered_fields": start.rendered_fields}
+        for token, start in starts.items()
+    ]
     _SET.write(db, rows)
 
 

@@ -70,7 +70,8 @@ class _Form:
                 cursor.executemany(self._sql, parameters)
             return cursor.rowcount, self._read(cursor) if self._columns else []
         except BaseException as error:  # As for any statement: wrapped, and a dead line dropped.
-            db._handle_dbapi_exception(error, self._sql, None, None, None)
+            is_drivers = isinstance(error, db.dialect.loaded_dbapi.Error)
+            db._handle_dbapi_exception(error, self._sql if is_drivers else None, None, None, None)
 
     def _read(self, cursor: Any) -> list[Any]:
         if self._readers is None:  # They may depend on the types that the server reports.

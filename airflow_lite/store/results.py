@@ -56,12 +56,11 @@ def record(db: Db, outcomes: Mapping[str, Outcome], cipher: Cipher) -> dict[str,
     accepted, overruled, tries = [], [], []
     for row in rows:
         outcome = outcomes[row.token]
-        pid, rendered_fields = outcome.start or (None, None)
         values = {
             "row": row.id,
             "token": None,
-            "new_pid": pid,
-            "new_rendered_fields": rendered_fields,
+            "new_pid": outcome.start and outcome.start.pid,
+            "new_rendered_fields": outcome.start and outcome.start.rendered_fields,
         }
         if row.state is TaskState.RUNNING:
             states[row.token] = outcome.state

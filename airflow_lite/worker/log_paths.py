@@ -59,7 +59,8 @@ class LogPaths:
 def _in_jinja(text: str) -> Callable[..., str]:
     from jinja2 import StrictUndefined, Template  # The default layout saves its memory.
 
-    return Template(text, undefined=StrictUndefined).render
+    template: Template = Template(text, undefined=StrictUndefined)
+    return template.render
 
 
 def add_to_log(path: str | None, text: str) -> None:

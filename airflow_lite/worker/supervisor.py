@@ -7,7 +7,6 @@ database is away, stays here and in the journals until it can.
 import logging
 import time
 from collections.abc import Iterable
-from typing import Any
 
 from airflow_lite.core.launch import Callback, Launch, Outcome, Started
 from airflow_lite.core.states import TaskState
@@ -47,7 +46,7 @@ class Supervisor:
         self._follow_ups = FollowUps(host)
         self._tickets: dict[str, Watch] = {}
         self._attempts: dict[str, Attempt] = {}
-        self._starts: dict[str, tuple[int | None, dict[str, Any]]] = {}
+        self._starts: dict[str, Started] = {}
         self._starts_due = 0.0
         self._outcomes: dict[str, Outcome] = {}
         self._must_review = True
@@ -194,7 +193,7 @@ class Supervisor:
         if not self._starts:
             self._starts_due = time.monotonic() + _START_DELAY_SECONDS
             self._host.loop.after(_START_DELAY_SECONDS, lambda: None)
-        self._starts[attempt.launch.token] = (attempt.watch.pid, started.rendered_fields)
+        self._starts[attempt.launch.token] = started
 
     def _on_ended(self, attempt: Attempt, outcome: Outcome) -> None:
         if self._membership:

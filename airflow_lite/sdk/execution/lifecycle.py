@@ -79,7 +79,7 @@ class Try:
             task = preparation.render_task(ti, context)
             preparation.become_user(task.run_as_user)
             seconds = deferral.seconds_left(ti)
-            on_started(Started(preparation.fields_to_keep(task), seconds))
+            on_started(Started(os.getpid(), preparation.fields_to_keep(task), seconds))
             interruptions.time_out_in(seconds)
             notify("on_task_instance_running", previous_state=TaskState.QUEUED, task_instance=ti)
             task.pre_execute(context=context)
