@@ -63,7 +63,9 @@ def _importer(frame: FrameType) -> FrameType:
 def _is_for_a_provider(name: str, importer: FrameType) -> bool:
     if importer.f_globals.get("__name__", "").startswith(MODULE_PREFIX):
         return importer.f_code.co_name != "<module>"  # The rest comes with the provider's module.
-    return name.startswith(MODULE_PREFIX)
+    # Some of our own modules are loaded only when a hook first needs them.
+    is_ours = name.startswith("airflow_lite.") and f"{MODULE_PREFIX}common" in sys.modules
+    return is_ours or name.startswith(MODULE_PREFIX)
 
 
 def _is_library(name: str) -> bool:

@@ -2,6 +2,7 @@
 
 import importlib
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -33,6 +34,9 @@ def first_unfit(libraries: tuple[str, ...], loader: Loader) -> str | None:
             return name
     if any(name.startswith(MODULE_PREFIX) for name in libraries):
         installed()  # Or each task would list them again to find a hook.
+    # `logging` asks this of each argument. Importing has emptied the cache of the answers.
+    for kind in (str, int, float, list, tuple, type(None)):
+        issubclass(kind, Mapping)
     return None
 
 

@@ -16,7 +16,7 @@ def test_every_case_ends_as_it_does_in_apache_airflow():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("server", ["postgres", "mariadb"])
+@pytest.mark.parametrize("server", ["postgres", "mariadb", "mysql"])
 def test_so_it_does_on_a_database_server(request, server):
     run_every_case("--db", request.getfixturevalue(server).url())
 

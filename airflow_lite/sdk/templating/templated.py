@@ -58,7 +58,8 @@ class Templated:
         jinja_env: Any = None,
         seen_oids: set[int] | None = None,
     ) -> Any:
-        if isinstance(jinja_env, Mapping):  # Airflow 1.10.4's (attribute, content, context).
+        # Airflow 1.10.4 passed (attribute, content, context).
+        if jinja_env is not None and isinstance(jinja_env, Mapping):
             content, context, jinja_env = context, jinja_env, None
         return self._template_renderer(context, jinja_env, seen_oids or set()).render(content)
 
