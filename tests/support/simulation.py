@@ -106,6 +106,7 @@ class Simulation:
             claimed = launches.claim(
                 db, tokens, self.supervisor, lambda _: "log", self.store.cipher, self.now
             )
+        claimed.sort(key=lambda launch: launch.instance.id)  # Not by token, which is random.
         self.running |= {launch.token: launch for launch in claimed}
         return claimed
 
