@@ -72,7 +72,8 @@ class Template:
     def kill_if_stuck(self) -> None:
         """Call it at long intervals. The launches that waited for it start again elsewhere."""
         awaited = {number for number, child in self._children.items() if child.pid is None}
-        if self.is_ready and awaited & self._awaited and self._process.pid:
+        is_due = self.is_ready or self.order.fileloc  # An interpreter may be slow to start.
+        if is_due and awaited & self._awaited and self._process.pid:
             tree.signal_group(self._process.pid, signal.SIGKILL)
         self._awaited = awaited
 

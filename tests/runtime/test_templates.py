@@ -3,13 +3,14 @@
 import sysconfig
 import textwrap
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
 from airflow_lite.processes.child import Child
 from airflow_lite.processes.loop import Loop
 from airflow_lite.processes.template import Template
-from airflow_lite.wire.messages import BecomeTemplate
+from airflow_lite.wire.messages import BecomeTemplate, Unfit
 from tests.support.deployment import Deployment
 from tests.support.waiting import wait_for
 
@@ -50,20 +51,26 @@ def home(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def objection(home):
-    def objection(order):
-        refusals = []
-        template = Template(loop, base.take(), order, refusals.append)
-        wait_for(lambda: loop.turn(0.01) or template.is_ready or refusals)
-        template.retire()
-        return refusals[0].cause if refusals else None
-
+def base(home):
     with closing(Loop()) as loop, pytest.MonkeyPatch.context() as patch:
         for name, value in home.env.items():
             patch.setenv(name, value)
-        base = Template(loop, Child.in_fresh_interpreter(loop), BecomeTemplate(), lambda _: None)
-        yield objection
-        base.retire()
+        process = Child.in_fresh_interpreter(loop)
+        template = Template(loop, process, BecomeTemplate(), lambda _: None)
+        yield SimpleNamespace(loop=loop, template=template)
+        template.retire()
+
+
+@pytest.fixture
+def objection(base):
+    def objection(order):
+        refusals = []
+        template = Template(base.loop, base.template.take(), order, refusals.append)
+        wait_for(lambda: base.loop.turn(0.01) or template.is_ready or refusals)
+        template.retire()
+        return refusals[0].cause if refusals else None
+
+    return objection
 
 
 def dag_file(home, statement):
@@ -241,3 +248,12 @@ def test_tries_that_wait_for_a_large_files_template_run_once_whatever_becomes_of
     assert deployment.wait_for_runs("large") == ["success"]
     assert sorted(map(int, deployment.notes("ran"))) == list(range(24))
     assert set(deployment.task_states("large").values()) == {"success 1"}
+
+
+def test_a_try_does_not_wait_for_ever_for_a_template_that_is_stuck_in_its_file(home, base):
+    endings = []
+    order = dag_file(home, "while True: pass")
+    loop, template = base.loop, Template(base.loop, base.template.take(), order, endings.append)
+    template.take().on_exit = endings.append
+    wait_for(lambda: template.kill_if_stuck() or loop.turn(0.01) or len(endings) == 2)
+    assert endings == [Unfit("its template died"), None]
