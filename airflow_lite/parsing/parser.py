@@ -6,6 +6,7 @@ from collections import OrderedDict
 from collections.abc import Callable
 
 from airflow_lite.core.parse_report import ParseReport, file_signature
+from airflow_lite.core.schedules import Listed
 from airflow_lite.processes import tree
 from airflow_lite.processes.child import describe_exit
 from airflow_lite.processes.host import Host
@@ -23,6 +24,7 @@ class Parser:
         self._on_report = on_report
         self._waiting: OrderedDict[str, None] = OrderedDict()
         self._running: dict[str, _Parse] = {}
+        self._schedules: dict[str, tuple[str, ...]] = {}
 
     @property
     def is_idle(self) -> bool:
@@ -40,6 +42,7 @@ class Parser:
 
     def cancel(self, fileloc: str) -> None:
         self._waiting.pop(fileloc, None)
+        self._schedules.pop(fileloc, None)
         if running := self._running.pop(fileloc, None):
             running.abandon()
 
@@ -53,21 +56,24 @@ class Parser:
             if sum(parse.holds_a_place for parse in self._running.values()) >= places:
                 return
             fileloc, _ = self._waiting.popitem(last=False)
-            self._running[fileloc] = _Parse(self, fileloc)
+            self._running[fileloc] = _Parse(self, Parse(fileloc, self._schedules.get(fileloc, ())))
 
     def finish(self, report: ParseReport) -> None:
         del self._running[report.fileloc]
+        built_in = (spec for spec in report.dags if not isinstance(spec.schedule, Listed))
+        self._schedules[report.fileloc] = tuple({spec.schedule_summary for spec in built_in})
         self._on_report(report)
         self.start_more()
 
 
 class _Parse:
-    def __init__(self, parser: Parser, fileloc: str) -> None:
+    def __init__(self, parser: Parser, order: Parse) -> None:
+        fileloc = order.fileloc
         self.signature = file_signature(fileloc)
         self.holds_a_place = True
         self._parser, self._fileloc, self._loop = parser, fileloc, parser.host.loop
         self._began = time.monotonic()
-        self._child = parser.host.start(Parse(fileloc), self._end, self._on_exit)
+        self._child = parser.host.start(order, self._end, self._on_exit)
         self._timer = self._loop.after(_CHECK_SECONDS, self._check)
 
     def abandon(self) -> None:

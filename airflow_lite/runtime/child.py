@@ -49,4 +49,4 @@ def _work(channel: Channel) -> None:
             run_due_callback(assignment, link, loader, journal=channel.descriptors.popleft())
         case Parse():
             logs.discard_output()
-            link.tell(*parse(assignment.fileloc, loader))
+            link.tell(*parse(assignment, loader))

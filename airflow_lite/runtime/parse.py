@@ -13,11 +13,11 @@ from airflow_lite.runtime.origins import OURS
 from airflow_lite.runtime.sources import content_of
 from airflow_lite.sdk.describe import describe
 from airflow_lite.sdk.masking import masker
-from airflow_lite.wire.messages import Loaded
+from airflow_lite.wire.messages import Loaded, Parse
 
 
-def parse(fileloc: str, loader: Loader) -> list[Loaded | ParseReport]:
-    began = time.monotonic()
+def parse(order: Parse, loader: Loader) -> list[Loaded | ParseReport]:
+    fileloc, began = order.fileloc, time.monotonic()
     report = ParseReport(fileloc=fileloc, signature=file_signature(fileloc))
     errors = []
     try:
@@ -29,7 +29,7 @@ def parse(fileloc: str, loader: Loader) -> list[Loaded | ParseReport]:
         report.error_line = _line_of(error, fileloc)
     for dag_id, dag in dags.items():  # A mistake in one DAG leaves the file's others usable.
         try:
-            check_spec(spec := describe(dag))
+            check_spec(spec := describe(dag, order.proven_schedules))
             report.dags += (spec,)
         except Exception as error:
             errors.append(f"The DAG {dag_id!r} in {fileloc}: {type(error).__name__}: {error}")

@@ -7,6 +7,7 @@ those also copies pages of the template.
 import os
 import socket
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
@@ -26,6 +27,7 @@ from airflow_lite.sdk.dag import DAG
 from airflow_lite.sdk.plugins import plugins
 from airflow_lite.sdk.templating import precompile_fields
 from airflow_lite.wire.channel import Channel
+from airflow_lite.wire.messages import Parse
 
 _FILE = os.path.join(os.path.dirname(__file__), "rehearsal_dag.py")
 _DAY = datetime(2024, 1, 1, tzinfo=UTC)
@@ -51,7 +53,7 @@ _ROUNDS = 8
 
 def rehearse(loader: Loader, *, with_tries: bool) -> None:
     with _leaving_no_trace(loader):
-        parse(_FILE, loader)
+        parse(Parse(_FILE), loader)
         if with_tries:
             for kind in (GetConnection, GetVariable, PullItem, PullXComs):
                 answer_decoder(kind)
@@ -59,7 +61,7 @@ def rehearse(loader: Loader, *, with_tries: bool) -> None:
                 __import__(module, fromlist=names.split())
             _try("bash", loader)
             for _ in range(_ROUNDS):
-                parse(_FILE, loader)
+                parse(Parse(_FILE), loader)
                 _try("with_context", loader)
                 _try("python", loader)
             working_set.learn_from(lambda: _try("python", loader))
@@ -110,6 +112,7 @@ def _leaving_no_trace(loader: Loader) -> Iterator[None]:
         for name in os.environ.keys() - environment.keys():
             del os.environ[name]
         os.environ.update(environment)
+        tempfile.tempdir = None  # A file may set TMPDIR.
         sys.modules.pop(module_name(_FILE), None)
         loader.sources.read.clear()
         loader.cost = []

@@ -17,7 +17,7 @@ from airflow_lite.sdk.signals import DEFAULT, IGNORE, set_handler
 from airflow_lite.wire.channel import Channel
 from airflow_lite.wire.messages import BecomeTemplate, Exited, Fork, Forked, Ready, Unfit
 
-_REAP_SECONDS = 0.25
+_REAP_SECONDS = 0.4
 """An exit status matters only if the child has died without a word, so no exit wakes us."""
 
 

@@ -109,7 +109,7 @@ def coerce_datetime(v: dt.datetime | None, tz: dt.tzinfo | None = None) -> DateT
     if v is None:
         return None
     aware = v if v.tzinfo else make_aware(v, tz)
-    if aware.tzinfo is dt.UTC:
+    if aware.tzinfo is dt.UTC or aware.tzinfo is utc:
         return convert_to_utc(aware)
     if isinstance(aware, DateTime):
         return aware

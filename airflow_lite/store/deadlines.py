@@ -9,10 +9,17 @@ from airflow_lite.core.records import RunRecord
 from airflow_lite.core.spec import DeadlineSpec
 from airflow_lite.core.states import RunState
 from airflow_lite.store.database import Db
+from airflow_lite.store.prepared import Prepared
 from airflow_lite.store.tables import dag_run, run_deadline
 
 deadline, run = run_deadline.c, dag_run.c
 _BATCH = 100
+_DUE = Prepared(
+    select(deadline.dag_run_id, deadline.number, deadline.due_at, run.end_date)
+    .join_from(run_deadline, dag_run)
+    .where(deadline.due_at <= bindparam("now"))
+    .limit(_BATCH)
+)
 _FROM_QUEUEING = select(deadline.number, deadline.seconds_allowed).where(
     deadline.dag_run_id == bindparam("run"), deadline.seconds_allowed.is_not(None)
 )
@@ -43,9 +50,7 @@ def start_anew(db: Db, record: RunRecord, now: datetime) -> None:
 
 def take_misses(db: Db, now: datetime) -> list[Miss]:
     """Settle the deadlines that have come, and return those whose run had not ended."""
-    query = select(deadline.dag_run_id, deadline.number, deadline.due_at, run.end_date)
-    query = query.join_from(run_deadline, dag_run).where(deadline.due_at <= now)
-    due = db.execute(query.limit(_BATCH)).all()
+    due = _DUE.rows(db, now=now)
     for row in due:
         _set_due(db, row.dag_run_id, row.number, None)
     return [Miss(*row[:3]) for row in due if row.end_date is None or row.end_date > row.due_at]

@@ -15,9 +15,11 @@ from airflow_lite.store.cipher import Cipher
 from airflow_lite.store.columns import in_batches
 from airflow_lite.store.database import Db
 from airflow_lite.store.instances import ti
+from airflow_lite.store.prepared import Prepared
 from airflow_lite.store.tables import task_instance
 
 _IS_DEFERRED = ti.state == TaskState.DEFERRED
+_ANY = Prepared(select(ti.id).where(_IS_DEFERRED).limit(1))
 
 
 class Wait(NamedTuple):
@@ -49,7 +51,7 @@ def waits(db: Db) -> set[Wait]:
 
 
 def any_waiting(db: Db) -> bool:
-    return db.scalar(select(ti.id).where(_IS_DEFERRED).limit(1)) is not None
+    return bool(_ANY.rows(db))
 
 
 def details(db: Db, wanted: Collection[Wait]) -> list[Waiting]:

@@ -15,11 +15,12 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import bindparam, insert, select, update
 
 from airflow_lite.core.states import RunState
 from airflow_lite.store import locks, runs
 from airflow_lite.store.database import Db, Row, Store, Unavailable
+from airflow_lite.store.prepared import Prepared
 from airflow_lite.store.tables import job, leader
 
 SCHEDULER, SUPERVISOR, BACKFILL = "SchedulerJob", "SupervisorJob", "BackfillJob"
@@ -30,7 +31,9 @@ TRIGGERER_LEASE = timedelta(seconds=30)
 
 _IS_RUNNING = job.c.state == RunState.RUNNING
 _RUNNING = select(job).where(_IS_RUNNING)
-_UNSETTLED = select(job).where(_IS_RUNNING | job.c.machine.is_not(None))
+_ALL_RUNNING = Prepared(_RUNNING)
+_UNSETTLED = Prepared(select(job).where(_IS_RUNNING | job.c.machine.is_not(None)))
+_SET = Prepared(update(job).where(job.c.id == bindparam("row")))
 _LEADER = _RUNNING.join(leader, leader.c.job_id == job.c.id)
 
 
@@ -67,7 +70,7 @@ class Job:
         if now - self.last_beat >= interval:
             with store.writing() as db:
                 values = _sign_of_life(store, db, self.lock_path.name)
-                db.execute(update(job).where(job.c.id == self.id).values(values))
+                _SET.write(db, [{"row": self.id, **values}])
             self.last_beat = now
 
     def beat_in_background(self) -> None:
@@ -142,7 +145,7 @@ def working_triggerer(store: Store, db: Db) -> int | None:
 def bury_dead(store: Store) -> None:
     """Close the rows of processes that were killed, so that others take over their work."""
     with store.reading() as db:
-        rows = db.execute(_UNSETTLED if store.server else _RUNNING).all()
+        rows = (_UNSETTLED if store.server else _ALL_RUNNING).rows(db)
     proofs = {row: _holds_its_lock(store, row) for row in rows}
     killed = [row for row in rows if proofs[row] is False and row.state is RunState.RUNNING]
     unproven = {row.id: row.latest_heartbeat for row in rows if not proofs[row]}

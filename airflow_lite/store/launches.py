@@ -45,10 +45,10 @@ _BY_TOKEN = update(task_instance).where(ti.token == bindparam("launch"))
 _SET = Prepared(_BY_TOKEN)
 _OWNER_IS_GONE = ~select(job).where(job.c.id == ti.job_id, job.c.state == RunState.RUNNING).exists()
 _TOKENS = select(ti.token, ti.state).where(_IS_LAUNCHED)
-_OWNED = _TOKENS.where(ti.job_id == bindparam("owner"))
+_OWNED = Prepared(_TOKENS.where(ti.job_id == bindparam("owner")))
 _IS_KEPT = (job.c.state == RunState.RUNNING) | (job.c.machine != bindparam("machine"))
-_ADOPTABLE = _TOKENS.where(~select(job).where(job.c.id == ti.job_id, _IS_KEPT).exists())
-_LOST = _TOKENS.where(_OWNER_IS_GONE | (ti.queued_dttm < bindparam("before")))
+_ADOPTABLE = Prepared(_TOKENS.where(~select(job).where(job.c.id == ti.job_id, _IS_KEPT).exists()))
+_LOST = Prepared(_TOKENS.where(_OWNER_IS_GONE | (ti.queued_dttm < bindparam("before"))))
 
 
 def new_token() -> str:
@@ -105,7 +105,7 @@ def record_starts(db: Db, starts: Mapping[str, Started]) -> None:
 
 def owned_by(db: Db, owner: Job) -> dict[str, TaskState | None]:
     """Return a job's launches by token, with the state that each instance has now."""
-    return {row.token: row.state for row in db.execute(_OWNED, {"owner": owner.id})}
+    return {row.token: row.state for row in _OWNED.rows(db, owner=owner.id)}
 
 
 def load(db: Db, tokens: Collection[str], cipher: Cipher) -> list[Launch]:
@@ -117,7 +117,7 @@ def orphaned(db: Db, machine: str | None = None) -> list[str]:
 
     Those of another machine may still be running there, until that supervisor's lease runs out.
     """
-    rows = db.execute(_ADOPTABLE, {"machine": machine or ""})
+    rows = _ADOPTABLE.rows(db, machine=machine or "")
     return [row.token for row in rows if row.state is not TaskState.QUEUED]
 
 
@@ -132,7 +132,7 @@ def requeue_lost(db: Db, queued_before: datetime) -> None:
 
     The old token is void, so a message that turns up late starts nothing.
     """
-    rows = db.execute(_LOST, {"before": queued_before})
+    rows = _LOST.rows(db, before=queued_before)
     requeue(db, [row.token for row in rows if row.state is TaskState.QUEUED])
 
 

@@ -1,4 +1,4 @@
-"""Statements on the way from one task to the next: compiled once, and run on the driver's cursor.
+"""Statements for every task or every second: compiled once, and run on the driver's cursor.
 
 SQLAlchemy still writes the SQL and converts the values. What is left out is its work for each
 execution, which takes several times as long as the database does for statements like these.

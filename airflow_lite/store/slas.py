@@ -3,19 +3,20 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import bindparam, insert, select, update
 
 from airflow_lite.core.records import RunRecord
 from airflow_lite.store import runs
 from airflow_lite.store.database import Db
+from airflow_lite.store.prepared import Prepared
 from airflow_lite.store.tables import dag_run, sla_miss
 
 _BATCH = 100
+_DUE = Prepared(select(dag_run.c.id).where(dag_run.c.sla_due_at <= bindparam("now")).limit(_BATCH))
 
 
 def due_runs(db: Db, now: datetime) -> list[RunRecord]:
-    due = select(dag_run.c.id).where(dag_run.c.sla_due_at <= now).limit(_BATCH)
-    return runs.by_ids(db, db.scalars(due))
+    return runs.by_ids(db, [row.id for row in _DUE.rows(db, now=now)])
 
 
 def set_next_deadline(db: Db, run: RunRecord, deadline: datetime | None) -> None:

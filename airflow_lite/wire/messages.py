@@ -21,6 +21,8 @@ class Message(Data, tag=True):
 
 class Parse(Message):
     fileloc: str
+    proven_schedules: tuple[str, ...] = ()
+    """Those that the file had last time. Trying out a cron expression is a tenth of a parse."""
 
 
 class BecomeTemplate(Value, frozen=True, tag=True):

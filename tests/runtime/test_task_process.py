@@ -95,3 +95,18 @@ def test_logs_can_have_the_layout_of_airflow_1_10(deployment, template):
     deployment.env["AIRFLOW__CORE__LOG_FILENAME_TEMPLATE"] = template
     run(deployment, "work = lambda: print('hello')")
     assert "hello" in (deployment.home / "logs/d/a/2024-01-01T00:00:00+00:00/1.log").read_text()
+
+
+def test_a_file_can_choose_the_folder_for_temporary_files(deployment):
+    deployment.add_dag(
+        "scratch",
+        """
+        import tempfile
+        os.environ["TMPDIR"] = str(HOME)
+        with DAG("scratch", **ONCE):
+            task(lambda: note("folder", tempfile.gettempdir()), task_id="a")()
+    """,
+    )
+    deployment.start()
+    assert deployment.wait_for_runs("scratch") == ["success"]
+    assert deployment.notes("folder") == [str(deployment.home)]
