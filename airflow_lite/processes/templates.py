@@ -92,11 +92,13 @@ class Templates:
             self._base = Template(self._loop, process, order, lambda _: None)
         return self._base
 
-    def _usable(self, order: BecomeTemplate) -> Template | None:
-        template = self._special.get(order)
-        if template and not template.is_current:
+    def _drop_if_stale(self, order: BecomeTemplate) -> None:
+        if order in self._special and not self._special[order].is_current:
             self._special.pop(order).retire()
-            return None
+
+    def _usable(self, order: BecomeTemplate) -> Template | None:
+        self._drop_if_stale(order)
+        template = self._special.get(order)
         return template if template and template.is_ready else None
 
     def _static(self, fileloc: str) -> Template | None:
@@ -156,7 +158,7 @@ class Templates:
 
     def _on_unfit(self, order: BecomeTemplate, unfit: Unfit) -> None:
         log.debug("No template for %s: %s", order.fileloc or order.libraries, unfit.cause)
-        self._usable(order)  # Which drops it, unless another has taken its place.
+        self._drop_if_stale(order)  # Another may have taken its place.
         if unfit.cause in order.libraries:
             self._unfit.add(unfit.cause)
         elif order.fileloc:

@@ -43,7 +43,8 @@ class ImportFailure(NamedTuple):
 
 
 def find(db: Db, dag_id: str) -> DagRecord | None:
-    return next((DagRecord(**row._asdict()) for row in _ONE_DAG.rows(db, dag=dag_id)), None)
+    row = _ONE_DAG.first(db, dag=dag_id)
+    return DagRecord(**row._asdict()) if row else None
 
 
 def get(db: Db, dag_id: str) -> DagRecord:

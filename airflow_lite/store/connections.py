@@ -15,7 +15,8 @@ _SECRET_FIELDS = {"password": "is_encrypted", "extra": "is_extra_encrypted"}
 
 
 def find(db: Db, conn_id: str, cipher: Cipher) -> ConnectionRecord | None:
-    return next((_record(row, cipher) for row in _BY_ID.rows(db, name=conn_id)), None)
+    row = _BY_ID.first(db, name=conn_id)
+    return _record(row, cipher) if row else None
 
 
 def ids(db: Db) -> list[str]:

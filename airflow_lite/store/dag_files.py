@@ -66,7 +66,7 @@ def record(db: Db, report: ParseReport, now: datetime, *, start_paused: bool) ->
     errors = [report.error] if report.error else []
     source_hash = _digest(report.source.encode())
     for spec in report.dags:
-        row = known.pop(spec.dag_id, None) or _find(db, spec.dag_id)
+        row = known.pop(spec.dag_id, None) or _BY_ID.first(db, dag=spec.dag_id)
         if row and row.fileloc != file and row.is_active and os.path.exists(row.fileloc):
             errors.append(
                 f"The DAG id {spec.dag_id!r} in {file} is already used in {row.fileloc}. "
@@ -89,7 +89,7 @@ def record(db: Db, report: ParseReport, now: datetime, *, start_paused: bool) ->
 def record_dags(db: Db, report: ParseReport, now: datetime, *, start_paused: bool) -> None:
     """Store some DAGs of a file, as a test does, and leave the file and its others as they are."""
     for spec in report.dags:
-        row = _find(db, spec.dag_id)
+        row = _BY_ID.first(db, dag=spec.dag_id)
         _store_dag(db, spec, row, report, _digest(report.source.encode()), now, start_paused)
 
 
@@ -110,10 +110,6 @@ def forget(db: Db, files: Iterable[str]) -> None:
 def request_parse(db: Db, file: str) -> None:
     """Have the file parsed again as if it had been edited."""
     _TOUCH_FILE.write(db, [{"file": file, "signature": ""}])
-
-
-def _find(db: Db, dag_id: str) -> Row | None:
-    return next(iter(_BY_ID.rows(db, dag=dag_id)), None)
 
 
 def _digest(data: bytes) -> str:

@@ -28,6 +28,9 @@ class Prepared:
             values |= {f"{name}_{number}": item for number, item in enumerate(items, 1)}
         return self._form(db.dialect, values).execute(db, [values])[1]
 
+    def first(self, db: Connection, **values: Any) -> Any | None:
+        return next(iter(self.rows(db, **values)), None)
+
     def write(self, db: Connection, rows: Sequence[Values]) -> int:
         """Execute for each row, all of which have the same keys. Return how many matched."""
         return self._form(db.dialect, rows[0]).execute(db, rows)[0] if rows else 0

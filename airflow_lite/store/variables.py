@@ -20,7 +20,8 @@ class VariableRecord(NamedTuple):
 
 
 def find(db: Db, key: str, cipher: Cipher) -> VariableRecord | None:
-    return next((_record(row, cipher) for row in _BY_KEY.rows(db, name=key)), None)
+    row = _BY_KEY.first(db, name=key)
+    return _record(row, cipher) if row else None
 
 
 def keys(db: Db) -> list[str]:
