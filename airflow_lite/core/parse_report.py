@@ -2,7 +2,7 @@
 
 import os
 
-from airflow_lite.core.codec import Data
+from airflow_lite.core.codec import Data, to_wire
 from airflow_lite.core.spec import DagSpec
 
 
@@ -16,6 +16,11 @@ class ParseReport(Data, kw_only=True, tag=True):
     """A traceback, or a sentence."""
     error_line: int | None = None
     seconds: float = 0
+
+    @property
+    def digest(self) -> int:
+        """Within one process, it is equal for reports that say the same."""
+        return hash(to_wire([self.signature, self.dags, self.error]))
 
 
 def file_signature(path: str) -> str:

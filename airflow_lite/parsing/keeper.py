@@ -1,8 +1,8 @@
 """Keeps the stored DAGs in step with the dags folder for as long as a scheduler runs."""
 
 import logging
+import time
 
-from airflow_lite.core.codec import to_wire
 from airflow_lite.core.parse_report import ParseReport, is_unchanged
 from airflow_lite.parsing.folder import Folder
 from airflow_lite.parsing.parser import Parser
@@ -94,13 +94,17 @@ class Keeper:
     def _on_report(self, report: ParseReport) -> None:
         fileloc = report.fileloc
         self._reports[fileloc] = report
-        digest = hash(to_wire([report.signature, report.dags, report.error]))
+        digest = report.digest
         self._has_news |= self._digests.get(fileloc) != digest or fileloc in self._broken
         self._digests[fileloc] = digest
         self._cancel_next_parse(fileloc)
         interval = max(self._settings.min_file_process_interval, _SHORTEST_INTERVAL_SECONDS)
-        timer = self._host.loop.after(interval, lambda: self._parser.request(fileloc))
-        self._next_parse[fileloc] = timer
+        wait = interval - (time.monotonic() + interval) % 1  # Those due together share a process.
+        self._next_parse[fileloc] = self._host.loop.after(wait, lambda: self._repeat(fileloc))
+
+    def _repeat(self, fileloc: str) -> None:
+        digest = None if fileloc in self._broken else self._digests.get(fileloc)
+        self._parser.repeat(fileloc, digest)
 
     def _store_reports(self) -> None:
         reports = list(self._reports.values())

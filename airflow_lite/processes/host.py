@@ -33,10 +33,11 @@ class Host:
         on_message: Callable[[Any], None],
         on_exit: Callable[[int | None], None],
         *journal: int,
+        child: Child | None = None,
     ) -> Child:
-        """`journal` is a descriptor, which is handed over."""
+        """`journal` is a descriptor, which is handed over. Without a `child`, a new one is used."""
         is_for_a_try = not isinstance(assignment, Parse)
-        child = self.templates.take(assignment.fileloc, is_for_a_try=is_for_a_try)
+        child = child or self.templates.take(assignment.fileloc, is_for_a_try=is_for_a_try)
 
         def route(message: Any) -> None:
             if isinstance(message, Question):

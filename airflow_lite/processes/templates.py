@@ -50,11 +50,16 @@ class Templates:
         if self._may_fork:
             self._base_template()
 
-    def take(self, fileloc: str, *, is_for_a_try: bool) -> Child:
+    def for_evaluating(self, fileloc: str) -> Template | None:
+        """Return the warmest template that has not evaluated the file, if forking is allowed."""
         if not self._may_fork:
-            return Child.in_fresh_interpreter(self._loop)
+            return None
+        return self._warmest(fileloc, is_static=False) or self._base_template()
+
+    def take(self, fileloc: str, *, is_for_a_try: bool) -> Child:
         static = self._static(fileloc) if is_for_a_try else None
-        template = static or self._warmest(fileloc, is_static=False) or self._base_template()
+        if not (template := static or self.for_evaluating(fileloc)):
+            return Child.in_fresh_interpreter(self._loop)
         child = template.take(is_for_a_try=is_for_a_try)
         if is_for_a_try and not static:
             self._cold_tries[fileloc] += 1

@@ -11,7 +11,7 @@ from airflow_lite.core.launch import Callback, Launch
 from airflow_lite.runtime import logs, template
 from airflow_lite.runtime.link import Link
 from airflow_lite.runtime.loader import Loader
-from airflow_lite.runtime.parse import parse
+from airflow_lite.runtime.parse import serve_parses
 from airflow_lite.runtime.task import run_due_callback, run_task
 from airflow_lite.wire.channel import Channel, Closed
 from airflow_lite.wire.messages import BecomeTemplate, Parse
@@ -48,5 +48,4 @@ def _work(channel: Channel) -> None:
         case Callback():
             run_due_callback(assignment, link, loader, journal=channel.descriptors.popleft())
         case Parse():
-            logs.discard_output()
-            link.tell(*parse(assignment, loader))
+            serve_parses(assignment, link, loader)

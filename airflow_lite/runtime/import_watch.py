@@ -10,7 +10,7 @@ from types import FrameType
 
 from airflow_lite.config.installed_providers import MODULE_PREFIX
 from airflow_lite.core.launch import TOKEN_VARIABLE
-from airflow_lite.runtime.origins import is_local
+from airflow_lite.runtime.origins import is_library, is_local
 from airflow_lite.sdk.context import ENV_VAR_FORMAT_PREFIX
 
 _IMPORT_SYSTEM = ("importlib", "_frozen_importlib")
@@ -42,7 +42,7 @@ class ImportWatch:
             self.asked.append(name)
 
     def libraries(self) -> tuple[str, ...]:
-        return (*self.preloaded, *filter(_is_library, self.asked))
+        return (*self.preloaded, *filter(is_library, self.asked))
 
     def _is_untouched(self) -> bool:
         # A library may read the environment as it loads, and an earlier path may shadow it.
@@ -66,11 +66,3 @@ def _is_for_a_provider(name: str, importer: FrameType) -> bool:
     # Some of our own modules are loaded only when a hook first needs them.
     is_ours = name.startswith("airflow_lite.") and f"{MODULE_PREFIX}common" in sys.modules
     return is_ours or name.startswith(MODULE_PREFIX)
-
-
-def _is_library(name: str) -> bool:
-    if name not in sys.modules:
-        return False
-    attributes = vars(sys.modules[name])
-    places = [attributes.get("__file__"), *attributes.get("__path__", ())]
-    return not any(place and is_local(place) for place in places)

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -15,7 +15,9 @@ from airflow_lite.core.codec import to_wire
 from airflow_lite.core.requests import Request, answer_type
 from airflow_lite.sdk.backend import ask, use_backend
 from airflow_lite.wire.channel import Channel, Closed
-from airflow_lite.wire.messages import Question, Recorded, Reply
+from airflow_lite.wire.messages import Question, Reply
+
+Awaited = TypeVar("Awaited")
 
 
 @cache
@@ -43,9 +45,10 @@ class Link:
         with self._turn, suppress(Closed):
             self._channel.send(*messages)
 
-    def wait_until_recorded(self) -> Recorded | None:
+    def wait_for(self, kind: type[Awaited]) -> Awaited | None:
+        """Return the next such message, or None if the parent hangs up first."""
         with self._turn, suppress(Closed):
-            while not isinstance(message := self._channel.receive(), Recorded):
+            while not isinstance(message := self._channel.receive(), kind):
                 pass
             return message
         return None

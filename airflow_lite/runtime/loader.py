@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache, partial
 from types import CodeType, ModuleType
@@ -11,6 +12,7 @@ from airflow_lite.config.settings import Settings
 from airflow_lite.core.errors import NotFound, suggestion
 from airflow_lite.core.parse_report import file_signature, might_define_dags
 from airflow_lite.runtime.import_watch import ImportWatch
+from airflow_lite.runtime.origins import is_library
 from airflow_lite.runtime.sources import Sources, path_digest
 from airflow_lite.sdk.dag import DAG
 from airflow_lite.sdk.discovery import collect_dags, parsing_context
@@ -48,6 +50,17 @@ class Loader:
         finally:
             self.cost = [self._loaded(fileloc, began, any(map(_is_large, dags.values())))]
             self.imports.watch(only_providers=True)
+
+    def checkpoint(self) -> Callable[[], None]:
+        """Return a function that forgets the user's modules which have been loaded since."""
+        modules, read = set(sys.modules), self.sources.read.copy()
+
+        def forget() -> None:
+            for name in [name for name in sys.modules.keys() - modules if not is_library(name)]:
+                del sys.modules[name]
+            self.sources.read = read.copy()
+
+        return forget
 
     def time_limit(self) -> AbstractContextManager[None]:
         seconds = self.settings.dagbag_import_timeout

@@ -2,6 +2,7 @@
 
 import os
 import site
+import sys
 import sysconfig
 
 import airflow_lite
@@ -21,3 +22,11 @@ _INSTALLED = ("<", *OURS, *STANDARD_LIBRARY, *SITE_PACKAGES)
 
 def is_local(path: str) -> bool:
     return not os.path.join(path, "").startswith(_INSTALLED)
+
+
+def is_library(name: str) -> bool:
+    if name not in sys.modules:
+        return False
+    attributes = getattr(sys.modules[name], "__dict__", {})
+    places = [attributes.get("__file__"), *attributes.get("__path__", ())]
+    return not any(place and is_local(place) for place in places)

@@ -8,16 +8,34 @@ from importlib.util import decode_source
 from airflow_lite.core.codec import printable
 from airflow_lite.core.limits import check_spec
 from airflow_lite.core.parse_report import ParseReport, file_signature
+from airflow_lite.runtime import logs
+from airflow_lite.runtime.footprint import footprint
+from airflow_lite.runtime.link import Link
 from airflow_lite.runtime.loader import Loader, archived_files
 from airflow_lite.runtime.origins import OURS
 from airflow_lite.runtime.sources import content_of
 from airflow_lite.sdk.describe import describe
 from airflow_lite.sdk.masking import masker
-from airflow_lite.wire.messages import Loaded, Parse
+from airflow_lite.wire.messages import Parse, Staying
 
 
-def parse(order: Parse, loader: Loader) -> list[Loaded | ParseReport]:
-    fileloc, began = order.fileloc, time.monotonic()
+def serve_parses(order: Parse, link: Link, loader: Loader) -> None:
+    """Parse a file, and then others for as long as the parent asks and none leaves a trace."""
+    logs.discard_output()
+    clean, forget = (footprint(), loader.checkpoint()) if order.may_stay else (None, None)
+    report = parse(order.fileloc, loader)
+    cost = loader.cost  # Only the first file's counts, since later ones find libraries imported.
+    while forget and not report.error and footprint() == clean:
+        link.tell(*cost, Staying(), report)
+        if not (following := link.wait_for(Parse)):
+            return
+        forget()
+        report, cost = parse(following.fileloc, loader), []
+    link.tell(*cost, report)
+
+
+def parse(fileloc: str, loader: Loader) -> ParseReport:
+    began = time.monotonic()
     report = ParseReport(fileloc=fileloc, signature=file_signature(fileloc))
     errors = []
     try:
@@ -29,13 +47,13 @@ def parse(order: Parse, loader: Loader) -> list[Loaded | ParseReport]:
         report.error_line = _line_of(error, fileloc)
     for dag_id, dag in dags.items():  # A mistake in one DAG leaves the file's others usable.
         try:
-            check_spec(spec := describe(dag, order.proven_schedules))
+            check_spec(spec := describe(dag))
             report.dags += (spec,)
         except Exception as error:
             errors.append(f"The DAG {dag_id!r} in {fileloc}: {type(error).__name__}: {error}")
     report.error = printable(masker().text("\n".join(errors))) or None
     report.seconds = time.monotonic() - began
-    return [*loader.cost, report]
+    return report
 
 
 def explain_failure(error: BaseException) -> str:

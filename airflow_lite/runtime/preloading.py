@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from airflow_lite.config.installed_providers import MODULE_PREFIX, installed
+from airflow_lite.runtime.footprint import descriptors
 from airflow_lite.runtime.loader import Loader
 from airflow_lite.sdk.backend import use_backend
 
@@ -22,7 +23,7 @@ def first_unfit(libraries: tuple[str, ...], loader: Loader) -> str | None:
         raise RuntimeError("A template has no database.")
 
     use_backend(refuse)
-    descriptors, threads = _descriptors(), _threads()
+    open_files, threads = descriptors(), _threads()
     own_files = len(loader.sources.read)
     for name in libraries:
         try:
@@ -30,7 +31,7 @@ def first_unfit(libraries: tuple[str, ...], loader: Loader) -> str | None:
         except BaseException:
             return name
         is_fresh_each_time = questions or len(loader.sources.read) > own_files
-        if is_fresh_each_time or _descriptors() != descriptors or _keeps_threads(threads):
+        if is_fresh_each_time or descriptors() != open_files or _keeps_threads(threads):
             return name
     if any(name.startswith(MODULE_PREFIX) for name in libraries):
         installed()  # Or each task would list them again to find a hook.
@@ -38,10 +39,6 @@ def first_unfit(libraries: tuple[str, ...], loader: Loader) -> str | None:
     for kind in (str, int, float, list, tuple, type(None)):
         issubclass(kind, Mapping)
     return None
-
-
-def _descriptors() -> int:
-    return len(os.listdir("/dev/fd"))
 
 
 def _threads() -> list[str]:

@@ -27,7 +27,6 @@ from airflow_lite.sdk.dag import DAG
 from airflow_lite.sdk.plugins import plugins
 from airflow_lite.sdk.templating import precompile_fields
 from airflow_lite.wire.channel import Channel
-from airflow_lite.wire.messages import Parse
 
 _FILE = os.path.join(os.path.dirname(__file__), "rehearsal_dag.py")
 _DAY = datetime(2024, 1, 1, tzinfo=UTC)
@@ -53,7 +52,7 @@ _ROUNDS = 8
 
 def rehearse(loader: Loader, *, with_tries: bool) -> None:
     with _leaving_no_trace(loader):
-        parse(Parse(_FILE), loader)
+        parse(_FILE, loader)
         if with_tries:
             for kind in (GetConnection, GetVariable, PullItem, PullXComs):
                 answer_decoder(kind)
@@ -61,7 +60,7 @@ def rehearse(loader: Loader, *, with_tries: bool) -> None:
                 __import__(module, fromlist=names.split())
             _try("bash", loader)
             for _ in range(_ROUNDS):
-                parse(Parse(_FILE), loader)
+                parse(_FILE, loader)
                 _try("with_context", loader)
                 _try("python", loader)
             working_set.learn_from(lambda: _try("python", loader))

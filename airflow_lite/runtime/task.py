@@ -15,7 +15,7 @@ from airflow_lite.runtime.parse import explain_failure
 from airflow_lite.sdk.execution import Try, run_callback
 from airflow_lite.sdk.masking import masker
 from airflow_lite.wire.journal import append
-from airflow_lite.wire.messages import Began, Finished
+from airflow_lite.wire.messages import Began, Finished, Recorded
 
 log = logging.getLogger("airflow.task")
 
@@ -39,7 +39,7 @@ def run_task(launch: Launch, link: Link, loader: Loader, journal: int) -> None:
     if imported := loader.providers_imported(launch.fileloc, began):
         link.tell(*imported)
     _report(outcome, link, journal)
-    if outcome.has_follow_up and (recorded := link.wait_until_recorded()):
+    if outcome.has_follow_up and (recorded := link.wait_for(Recorded)):
         attempt.follow_up(recorded.state)
         _report(Finished(), link, journal)
 

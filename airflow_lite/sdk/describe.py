@@ -2,7 +2,7 @@
 
 import inspect
 import json
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 from itertools import islice
 from pathlib import Path
@@ -42,11 +42,11 @@ _CHECKED_AGAIN = (
 )
 
 
-def describe(dag: DAG, proven_schedules: Container[str] = ()) -> DagSpec:
+def describe(dag: DAG) -> DagSpec:
     """Raise if the DAG is faulty. An unchanged file gives the same result every time."""
     for task in dag.tasks:  # Files and cluster policies also assign these after construction.
         set_options(task, {name: vars(task)[name] for name in _CHECKED_AGAIN if name in vars(task)})
-    validate(dag, proven_schedules)
+    validate(dag)
     earliest, latest, catchup = dag.time_restriction()
     window = Window(_plain(earliest), _plain(latest), bool(catchup))
     setups = setups_by_task(dag.tasks)

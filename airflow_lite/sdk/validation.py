@@ -1,7 +1,5 @@
 """What is checked once a DAG is complete. Only parsing pays for it."""
 
-from collections.abc import Container
-
 from airflow_lite.config.settings import current_settings
 from airflow_lite.core.clock import utcnow
 from airflow_lite.core.errors import UserError
@@ -22,14 +20,13 @@ from airflow_lite.sdk.timetables import Timetable
 _LONGEST_TAG = 100
 
 
-def validate(dag: DAG, proven_schedules: Container[str] = ()) -> None:
-    """A schedule whose summary is among the proven ones is not tried out again."""
+def validate(dag: DAG) -> None:
     for task in dag.tasks:
         if isinstance(task, BaseOperator):
             task.set_xcomargs_dependencies()  # A field may have been assigned since it was made.
         _check_task(dag, task)
     dag.topological_sort()
-    _check_schedule(dag, proven_schedules)
+    _check_schedule(dag)
     _check_params(dag.params, f"the DAG {dag.dag_id!r}")
     if dag.timetable.can_be_scheduled or dag.timetable.dataset_condition:
         for name, param in dag.params.items():
@@ -45,13 +42,13 @@ def validate(dag: DAG, proven_schedules: Container[str] = ()) -> None:
             raise AirflowException(f"An owner's link must be http, https or mailto, not {link!r}.")
 
 
-def _check_schedule(dag: DAG, proven: Container[str]) -> None:
+def _check_schedule(dag: DAG) -> None:
     timetable = dag.timetable
     if not isinstance(timetable, Timetable):
         raise AirflowTimetableInvalid(f"The timetable of {dag.dag_id!r} must subclass Timetable.")
     timetable.validate()
     try:
-        if not timetable.is_custom and timetable.summary not in proven:
+        if not timetable.is_custom:
             dag.following_schedule(utcnow())
     except UserError as error:
         raise AirflowTimetableInvalid(f"The schedule of {dag.dag_id!r}: {error}") from None

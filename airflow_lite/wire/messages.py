@@ -21,8 +21,8 @@ class Message(Data, tag=True):
 
 class Parse(Message):
     fileloc: str
-    proven_schedules: tuple[str, ...] = ()
-    """Those that the file had last time. Trying out a cron expression is a tenth of a parse."""
+    may_stay: bool = False
+    """Afterwards the process may offer to parse another file."""
 
 
 class BecomeTemplate(Value, frozen=True, tag=True):
@@ -81,6 +81,10 @@ class Loaded(Message):
     cpu_seconds: float
     is_large: bool = False
     """A DAG has so many tasks that one try is enough to expect more."""
+
+
+class Staying(Message):
+    """Comes before a report, if the file has left no trace. The process waits for a `Parse`."""
 
 
 class Question(Message):

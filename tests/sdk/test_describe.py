@@ -191,8 +191,6 @@ def test_an_asset_function_makes_a_dag_that_updates_it():
     assert (spec.era, spec.tasks[0].outlets) == (3, ("s3://bucket/raw",))
 
 
-def test_only_a_schedule_that_was_proven_is_not_tried_out_again():
-    dag = DAG("d", schedule="0 0 30 2 *", catchup=False)
-    assert describe(dag, ["0 0 30 2 *"]).schedule_summary == "0 0 30 2 *"
+def test_a_schedule_that_never_comes_is_refused():
     with pytest.raises(Exception, match="never comes"):
-        describe(dag, ["0 0 * * *"])
+        describe(DAG("d", schedule="0 0 30 2 *", catchup=False))
