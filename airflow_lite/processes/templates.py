@@ -72,7 +72,9 @@ class Templates:
             load.libraries = tuple(dict.fromkeys((*earlier.libraries, *load.libraries)))
             load.is_large |= earlier.is_large
         self._loads[load.fileloc] = load
-        if (libraries := self._fit_libraries(load)) and load.cpu_seconds > _SLOW_LOAD_SECONDS:
+        repeats = max(1, self._cold_tries[load.fileloc]) if self._is_dynamic(load) else 1
+        libraries = self._fit_libraries(load)
+        if libraries and load.cpu_seconds * repeats > _SLOW_LOAD_SECONDS:
             self._build(BecomeTemplate(libraries=libraries))
         if was_for_a_try:
             self._build_static_if_worthwhile(load.fileloc)
@@ -127,9 +129,12 @@ class Templates:
         libraries = tuple(name for name in load.libraries if name not in self._unfit)
         return () if libraries in self._unfit else libraries
 
+    def _is_dynamic(self, load: Loaded) -> bool:
+        return self._dynamic_files.get(load.fileloc) == load.files
+
     def _build_static_if_worthwhile(self, fileloc: str) -> None:
         load = self._loads.get(fileloc)
-        if load is None or self._dynamic_files.get(fileloc) == load.files:
+        if load is None or self._is_dynamic(load):
             return
         tries = self._cold_tries[fileloc]
         if load.is_large or tries >= _MANY_TRIES or tries * load.cpu_seconds > _SLOW_LOAD_SECONDS:

@@ -11,6 +11,8 @@ from airflow.operators.python import PythonOperator
 from airflow import DAG
 from airflow_lite.config.settings import current_settings
 
+SCRIPT = "{% for n in [1] if n %}echo {{ params.get('name', ds) | upper }}{% endfor %}"
+
 
 def plain(value: Any) -> None:
     print(value)
@@ -28,6 +30,6 @@ with DAG(
     default_args={"do_xcom_push": not current_settings().xcom_backend},
 ):
     python = PythonOperator(task_id="python", python_callable=plain, op_args=["text"], retries=1)
-    bash = BashOperator(task_id="bash", bash_command="echo {{ ds }}", env={})
+    bash = BashOperator(task_id="bash", bash_command=SCRIPT, env={})
     decorated = task(with_context)("{{ ds }} {{ macros.ds_add(ds, 1) }}", python.output)
     python >> [bash, decorated] >> EmptyOperator(task_id="empty")

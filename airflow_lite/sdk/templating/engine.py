@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from functools import lru_cache
-from typing import Any
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
 
 import jinja2
 from jinja2.bccache import Bucket
@@ -41,36 +41,39 @@ class _CompiledFiles(jinja2.FileSystemBytecodeCache):
 
 
 def build(dag: Any, is_native: bool) -> jinja2.Environment:
-    if dag is None:
-        return _plain(is_native, _folders(None), None)
-    options = dag.jinja_environment_kwargs or {}
-    environment = _plain(is_native, _folders(dag), dag.template_undefined, **options)
-    environment.globals.update(dag.user_defined_macros or {})
-    environment.filters.update(dag.user_defined_filters or {})
+    options = (dag and dag.jinja_environment_kwargs) or {}
+    environment = _plain(is_native, **_Place.of(dag).options() | options)
+    if dag:
+        environment.globals.update(dag.user_defined_macros or {})
+        environment.filters.update(dag.user_defined_filters or {})
     return environment
 
 
 def shared(dag: Any, is_native: bool) -> jinja2.Environment:
     """Return an environment that is kept, so that what it has compiled is kept too."""
-    if dag and (
-        dag.user_defined_macros or dag.user_defined_filters or dag.jinja_environment_kwargs
-    ):
-        return _kept_for_dag(dag, is_native)
-    return _kept(is_native, _folders(dag), dag and dag.template_undefined)
+    if dag and (dag.user_defined_filters or dag.jinja_environment_kwargs):
+        return _kept_for_dag(dag, is_native)  # These change what a template compiles to.
+    return _kept(is_native, _Place.of(dag), dag if dag and dag.user_defined_macros else None)
 
 
-def _folders(dag: Any) -> tuple[str, ...]:
-    own = (dag and dag.folder) or str(current_settings().dags_folder)
-    more = dag and dag.template_searchpath
-    return (own, *map(str, [more] if isinstance(more, str) else more or ()))
+class _Place(NamedTuple):
+    folders: tuple[str, ...]
+    undefined: Any
+
+    @classmethod
+    def of(cls, dag: Any) -> "_Place":
+        own = (dag and dag.folder) or str(current_settings().dags_folder)
+        more = dag and dag.template_searchpath
+        folders = (own, *map(str, [more] if isinstance(more, str) else more or ()))
+        return cls(folders, (dag and dag.template_undefined) or jinja2.StrictUndefined)
+
+    def options(self) -> dict[str, Any]:
+        loader = jinja2.FileSystemLoader(self.folders, encoding="utf-8-sig")
+        return {"loader": loader, "undefined": self.undefined}
 
 
-def _plain(
-    is_native: bool, folders: tuple[str, ...], undefined: Any, /, **options: Any
-) -> jinja2.Environment:
+def _plain(is_native: bool, /, **options: Any) -> jinja2.Environment:
     defaults: dict[str, Any] = {
-        "loader": jinja2.FileSystemLoader(folders, encoding="utf-8-sig"),
-        "undefined": undefined or jinja2.StrictUndefined,
         "extensions": ["jinja2.ext.do"],
         "cache_size": 0,  # A try reads template files as they are now.
     }
@@ -79,9 +82,18 @@ def _plain(
     return environment
 
 
+@cache
+def _standard(is_native: bool) -> jinja2.Environment:
+    """A template process has made this one already, and an overlay of it costs little."""
+    return _plain(is_native, bytecode_cache=_CompiledFiles(is_native))
+
+
 @lru_cache(maxsize=64)
-def _kept(is_native: bool, folders: tuple[str, ...], undefined: Any) -> jinja2.Environment:
-    return _plain(is_native, folders, undefined, bytecode_cache=_CompiledFiles(is_native))
+def _kept(is_native: bool, place: _Place, dag_with_macros: Any) -> jinja2.Environment:
+    environment = _standard(is_native).overlay(**place.options())
+    if dag_with_macros:
+        environment.globals = {**environment.globals, **dag_with_macros.user_defined_macros}
+    return environment
 
 
 _kept_for_dag = lru_cache(maxsize=64)(build)

@@ -100,14 +100,15 @@ class Renderer:
         self._owner._render_nested_template_fields(value, self._context, self._given, self._seen)
         return value
 
-    def _render_text(self, text: str) -> Any:
+    def template_of(self, text: str) -> Any:
         if text.endswith(self._extensions):
-            template = _engine().load(self.environment, text)
-        elif self._needs_jinja(text):
-            template = _engine().compiled(self.environment, text)
-        else:
-            return text.removesuffix("\n")  # As Jinja would.
-        return _engine().render(template, self._context)
+            return _engine().load(self.environment, text)
+        return _engine().compiled(self.environment, text) if self._needs_jinja(text) else None
+
+    def _render_text(self, text: str) -> Any:
+        if template := self.template_of(text):
+            return _engine().render(template, self._context)
+        return text.removesuffix("\n")  # As Jinja would.
 
     def _needs_jinja(self, text: str) -> bool:
         is_customised = self._given or (self._dag and self._dag.jinja_environment_kwargs)
@@ -157,8 +158,9 @@ def read_template_files(task: Any) -> None:
 
 
 def precompile_fields(task: Any) -> None:
-    """Fill the cache of compiled templates. A faulty one is left for its task to report."""
+    """Fill the caches of compiled templates. A faulty one is left for its task to report."""
     fields = [getattr(task, name, None) for name in task.template_fields]
-    for text in filter(_has_markup, _texts([fields, getattr(task, "partial_kwargs", None)])):
+    renderer = Renderer(task, None, None, set())
+    for text in _texts([fields, getattr(task, "partial_kwargs", None)]):
         with suppress(Exception):
-            _engine().compiled(Renderer(task, None, None, set()).environment, text)
+            renderer.template_of(text)
