@@ -4,7 +4,7 @@ import fcntl
 import os
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import cached_property
 from typing import Any
@@ -29,6 +29,8 @@ Unavailable = (OperationalError, InterfaceError)
 Refused = (DataError, IntegrityError, OverflowError)
 """What storing a value that does not fit raises. Trying again cannot succeed."""
 
+_BALLAST_BYTES = 6_300_000
+"""The log's 1,000 pages, and the 2 MB that SQLite keeps in memory."""
 _LOCK_PLANNING = Prepared(select(tables.leader.c.job_id).with_for_update())
 
 
@@ -82,6 +84,13 @@ class Store:
         if not path.exists():
             create_private_file(path, os.urandom(8).hex())
         return f"{socket.gethostname()[:200]}/{path.read_text()}"
+
+    def reserve_log(self) -> None:
+        """Grow SQLite's write-ahead log now, since a commit that grows it takes twice as long."""
+        if not self.server:
+            with suppress(*Unavailable), self.writing() as db:
+                db.exec_driver_sql(f"CREATE TABLE ballast AS SELECT zeroblob({_BALLAST_BYTES})")
+                db.rollback()
 
     def shared_now(self, db: Db) -> datetime:
         """Return the time that heartbeats are in. The clocks of machines differ."""

@@ -27,6 +27,7 @@ def serve_scheduler(
     _allow_many_descriptors()
     with closing(Host(store)) as host:
         host.templates.warm_up()
+        store.reserve_log()  # While the template loads.
         supervisor = Supervisor(host, offer=offer)
         keeper = Keeper(host) if parses else None
 

@@ -5,6 +5,7 @@ database is away, stays here and in the journals until it can.
 """
 
 import logging
+import os
 import time
 from collections.abc import Iterable
 
@@ -24,6 +25,8 @@ from airflow_lite.worker.watch import Watch
 log = logging.getLogger(__name__)
 
 _TICK_SECONDS = 1
+_CROWD = 2 * (os.cpu_count() or 1)
+_GATHER_SECONDS = 0.015
 _START_DELAY_SECONDS = 0.2
 """How long a start waits to be stored, in case its result comes soon and can share the commit."""
 
@@ -46,6 +49,8 @@ class Supervisor:
         self._follow_ups = FollowUps(host)
         self._tickets: dict[str, Watch] = {}
         self._attempts: dict[str, Attempt] = {}
+        self._starting: set[str] = set()
+        self._crowded_until = 0.0
         self._starts: dict[str, Started] = {}
         self._starts_due = 0.0
         self._outcomes: dict[str, Outcome] = {}
@@ -92,6 +97,8 @@ class Supervisor:
 
     def catch_up(self) -> None:
         """Store and start what the last turn of the loop brought."""
+        if self._outcomes and not self._tickets and self._is_crowded():
+            return
         are_starts_due = self._starts and time.monotonic() >= self._starts_due
         while self._tickets or self._outcomes or self._follow_ups.finished or are_starts_due:
             try:
@@ -112,6 +119,10 @@ class Supervisor:
         if self._membership:
             self._membership.lease.close()
         self._job.end()
+
+    def _is_crowded(self) -> bool:
+        """While more tries are starting than the cores can take, results gather for one commit."""
+        return len(self._starting) > _CROWD and time.monotonic() < self._crowded_until
 
     def _commit(self) -> None:
         store, finished = self._store, self._follow_ups.finished
@@ -138,7 +149,11 @@ class Supervisor:
             store.ring("scheduler")
         # Without a lease they are not started, and the next review finds and fails them.
         for launch in claimed if self._cover(claimed) else ():
+            self._starting.add(launch.token)
             self._attend(launch, self._tickets.pop(launch.token)).start()
+        if claimed and len(self._starting) > _CROWD:
+            self._crowded_until = time.monotonic() + _GATHER_SECONDS
+            self._host.loop.after(_GATHER_SECONDS, lambda: None)
         for watch in (*ended, *finished, *self._tickets.values()):
             if watch.token in due:
                 self._follow_ups.after_task(watch, due[watch.token])
@@ -190,12 +205,14 @@ class Supervisor:
         return attempt
 
     def _on_started(self, attempt: Attempt, started: Started) -> None:
+        self._starting.discard(attempt.launch.token)
         if not self._starts:
             self._starts_due = time.monotonic() + _START_DELAY_SECONDS
             self._host.loop.after(_START_DELAY_SECONDS, lambda: None)
         self._starts[attempt.launch.token] = started
 
     def _on_ended(self, attempt: Attempt, outcome: Outcome) -> None:
+        self._starting.discard(attempt.launch.token)
         if self._membership:
             outcome = self._membership.checked(attempt, outcome)
         outcome.start = self._starts.pop(attempt.launch.token, None)
