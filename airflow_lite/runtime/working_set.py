@@ -30,7 +30,6 @@ def learn_from(work: Callable[[], object]) -> None:
     _objects[:] = [
         *scopes,
         *kinds,
-        *(name for code in scopes for name in code.co_names),
         *(scope.get(name) for code, scope in scopes.items() for name in code.co_names),
         *(f for f in gc.get_objects() if type(f) is FunctionType and f.__code__ in scopes),
     ]
