@@ -1,6 +1,7 @@
 """Keeps the stored DAGs in step with the dags folder for as long as a scheduler runs."""
 
 import logging
+import math
 import time
 
 from airflow_lite.core.parse_report import ParseReport, is_unchanged
@@ -16,6 +17,8 @@ log = logging.getLogger(__name__)
 
 _SHORTEST_INTERVAL_SECONDS = 1
 """Airflow 1.10's own airflow.cfg asks for 0, which would keep the cores busy."""
+_GATHER_SECONDS = 0.05
+"""While more files are being parsed, a new result waits this long to share a commit."""
 
 
 class Keeper:
@@ -27,7 +30,7 @@ class Keeper:
         self._next_parse: dict[str, Timer] = {}
         self._reports: dict[str, ParseReport] = {}
         self._digests: dict[str, int] = {}
-        self._has_news = False
+        self._news_due = math.inf
         self._broken: set[str] = set()
         self._must_list = True
         self._has_listed = False
@@ -51,7 +54,8 @@ class Keeper:
         if self._is_stopped:
             return
         # Reports that say the same as before wait for the next listing, and share its commit.
-        if self._has_news or self._must_list:
+        is_complete = self._parser.is_idle and self._news_due < math.inf
+        if self._must_list or is_complete or time.monotonic() >= self._news_due:
             self._store_reports()
         if self._must_list:
             self._must_list = False
@@ -95,7 +99,10 @@ class Keeper:
         fileloc = report.fileloc
         self._reports[fileloc] = report
         digest = report.digest
-        self._has_news |= self._digests.get(fileloc) != digest or fileloc in self._broken
+        is_news = self._digests.get(fileloc) != digest or fileloc in self._broken
+        if is_news and self._news_due == math.inf:
+            self._news_due = time.monotonic() + _GATHER_SECONDS
+            self._host.loop.after(_GATHER_SECONDS, lambda: None)
         self._digests[fileloc] = digest
         self._cancel_next_parse(fileloc)
         interval = max(self._settings.min_file_process_interval, _SHORTEST_INTERVAL_SECONDS)
@@ -110,7 +117,7 @@ class Keeper:
         reports = list(self._reports.values())
         broken = record(self._host.store, reports)
         self._reports.clear()
-        self._has_news = False
+        self._news_due = math.inf
         for report in reports:
             if report.fileloc in broken - self._broken:
                 cause = (report.error or "It repeats the id of a DAG in another file.").splitlines()

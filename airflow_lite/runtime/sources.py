@@ -60,9 +60,9 @@ class Sources:
         code = compile(source, path, "exec", dont_inherit=True)
         with suppress(OSError):
             os.makedirs(self._cache_folder, mode=0o700, exist_ok=True)
-            draft = Path(f"{cached}.{os.getpid()}")
-            draft.write_bytes(key + marshal.dumps(code))
-            draft.replace(cached)
+            with open(draft := f"{cached}.{os.getpid()}", "wb") as file:
+                file.write(key + marshal.dumps(code))
+            os.replace(draft, cached)
         return code
 
 
