@@ -9,13 +9,12 @@ from airflow_lite.cli import options
 from airflow_lite.cli.dag_source import matching_dags
 from airflow_lite.cli.deployment import actor, open_store
 from airflow_lite.cli.output import note
-from airflow_lite.cli.run_watching import failure_of, watch
+from airflow_lite.cli.run_watching import describe_failure, watch
 from airflow_lite.cli.task_clear import confirm_clearing
 from airflow_lite.core.errors import UserError
 from airflow_lite.core.graph import Graph
 from airflow_lite.core.records import DagRecord
 from airflow_lite.core.schedules import Listed, Slot
-from airflow_lite.core.states import RunState
 from airflow_lite.core.wording import counted
 from airflow_lite.executors.choice import BUILT_IN
 from airflow_lite.operations import backfill as operation
@@ -42,7 +41,7 @@ from airflow_lite.store.database import Store
 @click.option("-B", "--run-backwards", "backwards", is_flag=True, help="Start at the last date.")
 @click.option("-m", "--mark-success", is_flag=True, help="Record success without running tasks.")
 @click.option("--pool", help="Put every task in this pool.")
-@click.option("--continue-on-failures", is_flag=True, help="Exit with 0 even if runs fail.")
+@click.option("--continue-on-failures", is_flag=True, help="Go on after failures; exit with 0.")
 @click.option("-l", "--local", is_flag=True, help="Refuse an executor that sends tasks elsewhere.")
 @click.option("-n", "--dry-run", is_flag=True, help="Only list the runs and their tasks.")
 @options.dag_regex_option
@@ -68,7 +67,8 @@ def backfill(
     """Run a DAG for a range of logical dates, both included, and wait for the result.
 
     It works on a paused DAG too, and with or without a scheduler. The first date ignores
-    depends_on_past. A run that fails does not stop the others, but the exit code is then 1.
+    depends_on_past. Dates run in rounds of max_active_runs. After a round in which a task failed,
+    no further run is made and the exit code is 1.
     """
     start, end = start_date or end_date, end_date or start_date
     if start is None or end is None:
@@ -90,7 +90,9 @@ def backfill(
         elif not wanted.slots:
             note(f"The schedule of {wanted.dag_id!r} has no logical date in that range.")
         else:
-            _carry_out(store, wanted, yes=yes, may_fail=continue_on_failures)
+            if wanted.reset and not yes:
+                _confirm_reset(store, wanted)
+            _carry_out(store, wanted, len(task_ids), may_fail=continue_on_failures)
 
 
 def _plan(
@@ -137,20 +139,33 @@ def _describe(wanted: operation.Backfill, task_ids: list[str]) -> None:
         click.echo(slot.interval.start.isoformat())
 
 
-def _carry_out(store: Store, wanted: operation.Backfill, *, yes: bool, may_fail: bool) -> None:
-    if wanted.reset and not yes:
-        first, last = wanted.slots[0].interval.start, wanted.slots[-1].interval.start
-        selection = Selection(
-            dag_id=wanted.dag_id, task_ids=wanted.task_ids, earliest=first, latest=last
-        )
-        with store.reading() as db:
-            targets = select_instances(db, selection)
-        if targets:
-            confirm_clearing(targets)
-    ended = watch(store, operation.backfill(store, wanted, by=actor()))
-    if problem := failure_of(store, ended):
+def _confirm_reset(store: Store, wanted: operation.Backfill) -> None:
+    first, last = wanted.slots[0].interval.start, wanted.slots[-1].interval.start
+    selection = Selection(
+        dag_id=wanted.dag_id, task_ids=wanted.task_ids, earliest=first, latest=last
+    )
+    with store.reading() as db:
+        targets = select_instances(db, selection)
+    if targets:
+        confirm_clearing(targets)
+
+
+def _carry_out(
+    store: Store, wanted: operation.Backfill, task_count: int, *, may_fail: bool
+) -> None:
+    rounds = operation.Rounds(store, wanted, by=actor())
+    ended = watch(
+        store,
+        rounds.queue_all() if may_fail else rounds.queue_next(),
+        more=rounds.queue_next,
+        tasks_to_come=lambda: task_count * len(rounds.left),
+    )
+    if failed := rounds.failed(ended):
+        problem = describe_failure(store, failed)
         if not may_fail:
-            raise UserError(f"{problem} --rerun-failed-tasks tries them again.")
+            left = f" {counted(len(rounds.left), 'date')} did not run; see --continue-on-failures."
+            raise UserError(
+                f"{problem} --rerun-failed-tasks tries them again.{left if rounds.left else ''}"
+            )
         note(problem)
-    succeeded = sum(run.state is RunState.SUCCESS for run in ended)
-    click.echo(f"{wanted.dag_id}: {counted(succeeded, 'run')} succeeded.")
+    click.echo(f"{wanted.dag_id}: {counted(len(ended) - len(failed), 'run')} succeeded.")

@@ -12,6 +12,7 @@ from airflow_lite.cli.output import note, show
 from airflow_lite.core.errors import UserError
 from airflow_lite.core.records import RunRecord
 from airflow_lite.core.requests import TriggerRun
+from airflow_lite.core.states import RunState
 from airflow_lite.core.wording import counted
 from airflow_lite.operations import dags
 from airflow_lite.operations.trigger import trigger as trigger_run
@@ -60,12 +61,12 @@ def trigger(
 
 
 def _wait_for(store: Store, run: RunRecord, output: str) -> None:
-    from airflow_lite.cli.run_watching import failure_of, watch  # It loads the scheduler.
+    from airflow_lite.cli.run_watching import describe_failure, watch  # It loads the scheduler.
 
     ended = watch(store, [run])
     show(map(_run_fields, ended), output)
-    if problem := failure_of(store, ended):
-        raise UserError(problem)
+    if failed := [each for each in ended if each.state is not RunState.SUCCESS]:
+        raise UserError(describe_failure(store, failed))
 
 
 def _run_fields(run: RunRecord) -> dict[str, Any]:

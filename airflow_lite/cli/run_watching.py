@@ -17,24 +17,32 @@ Counts = Mapping[TaskState | None, int]
 _MOST_NAMED = 5
 
 
-def watch(store: Store, runs: list[RunRecord]) -> list[RunRecord]:
+def watch(
+    store: Store,
+    runs: list[RunRecord],
+    *,
+    more: Callable[[], list[RunRecord]] = list,
+    tasks_to_come: Callable[[], int] = int,
+) -> list[RunRecord]:
     """Return the runs as they ended. With no scheduler, this process drives them."""
-    with (_bar if sys.stderr.isatty() else _lines)(runs[0].dag_id) as on_progress:
-        return see_through(store, runs, on_progress)
+    with (_bar if sys.stderr.isatty() else _lines)(runs[0].dag_id) as show:
+
+        def on_progress(counts: Counts) -> None:
+            show({**counts, None: counts.get(None, 0) + tasks_to_come()})
+
+        return see_through(store, runs, on_progress, more=more)
 
 
-def failure_of(store: Store, ended: Sequence[RunRecord]) -> str | None:
-    failed = [run.run_id for run in ended if run.state is not RunState.SUCCESS]
-    if not failed:
-        return None
-    dag_id, named = ended[0].dag_id, failed[:_MOST_NAMED]
+def describe_failure(store: Store, failed: Sequence[RunRecord]) -> str:
+    dag_id, named = failed[0].dag_id, [run.run_id for run in failed[:_MOST_NAMED]]
     with store.reading() as db:
         wanted = FindInstances(dag_id, named, states=[TaskState.FAILED])
         task_ids = sorted({instance.task_id for instance in instances.find(db, wanted)})
     more = "..." if len(failed) > len(named) else "."
     tasks = f" Failed tasks: {', '.join(task_ids[:_MOST_NAMED])}." if task_ids else ""
+    verb = "failed" if all(run.state is RunState.FAILED for run in failed) else "had failures"
     return (
-        f"{counted(len(failed), 'run')} of {dag_id!r} failed: {', '.join(named)}{more}{tasks} "
+        f"{counted(len(failed), 'run')} of {dag_id!r} {verb}: {', '.join(named)}{more}{tasks} "
         "`tasks logs` shows why."
     )
 

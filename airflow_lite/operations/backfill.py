@@ -1,5 +1,6 @@
 """Makes the runs of a range of dates. The scheduler's own passes then drive them."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -20,6 +21,7 @@ from airflow_lite.operations.trigger import check_conf, require_loadable
 from airflow_lite.store import audit, catalog, changes, instances, runs
 from airflow_lite.store.columns import in_batches
 from airflow_lite.store.database import Db, Store
+from airflow_lite.store.reports import history
 from airflow_lite.store.retry import retried
 
 MOST_RUNS = 20_000
@@ -62,30 +64,72 @@ def slots_between(spec: DagSpec, start: datetime, end: datetime, now: datetime) 
 
 def backfill(store: Store, wanted: Backfill, *, by: str) -> list[RunRecord]:
     """Queue a run for each slot, also if the DAG is paused, and return them in order of date."""
-    with store.reading() as db:
-        dag = catalog.get(db, wanted.dag_id)
-        graph = catalog.graph_of(db, dag)
-    require_loadable(dag)
-    _check(store, graph, wanted)
-    made: list[RunRecord] = []
-    now = store.clock()
-    slots = list(wanted.slots)[:: -1 if wanted.backwards else 1]
+    return sorted(Rounds(store, wanted, by=by).queue_all(), key=lambda run: run.sort_date)
 
-    @retried
-    def queue_batch(batch: list[Slot]) -> list[RunRecord]:
+
+class Rounds:
+    """Queues a backfill's runs, at once or `max_active_runs` at a time."""
+
+    def __init__(self, store: Store, wanted: Backfill, *, by: str) -> None:
+        with store.reading() as db:
+            dag = catalog.get(db, wanted.dag_id)
+            self._graph = catalog.graph_of(db, dag)
+        require_loadable(dag)
+        _check(store, self._graph, wanted)
+        self._store, self._wanted, self._by = store, wanted, by
+        self._latest: list[RunRecord] = []
+        self.left = list(wanted.slots)[:: -1 if wanted.backwards else 1]
+
+    def queue_all(self) -> list[RunRecord]:
+        return self._queue(len(self.left))
+
+    def queue_next(self) -> list[RunRecord]:
+        """For when the last round has ended. As in Airflow, none follows one with a failure."""
+        if not self.left or self.failed(self._latest):
+            return []
+        self._latest = self._queue(max(1, self._graph.spec.max_active_runs))
+        return self._latest
+
+    def failed(self, ended: Sequence[RunRecord]) -> list[RunRecord]:
+        """Return the runs in which a chosen task failed, and those that failed though none did."""
+        chosen = set(self._wanted.task_ids or self._graph.tasks)
+        row_ids = [run.id for run in ended]
+        failures: dict[int, set[str]] = defaultdict(set)
+        with self._store.reading() as db:
+            for batch in in_batches(row_ids):
+                for row_id, task_id, state, _ in history.states(db, batch, None):
+                    if state in FAILED:
+                        failures[row_id].add(task_id)
+            return [
+                run
+                for run in runs.by_ids(db, row_ids)
+                if failures[run.id] & chosen
+                or (run.state is RunState.FAILED and not failures[run.id])
+            ]
+
+    def _queue(self, count: int) -> list[RunRecord]:
         queued: list[RunRecord] = []
-        with store.intervening() as db:
-            if not made:
-                audit.record(db, "backfill", by, now, dag_id=dag.dag_id, runs=len(slots))
-            for slot in batch:
-                run = draft_slot_run(dag, graph.spec.era, RunType.BACKFILL_JOB, slot, now)
-                run.conf, run.options = wanted.conf, _options(wanted, is_first=not (made or queued))
-                queued.append(_queue(db, graph, run, wanted, now))
+        for batch in in_batches(self.left[:count], _RUNS_PER_COMMIT):
+            queued += self._queue_batch(batch)
+            del self.left[: len(batch)]
         return queued
 
-    for batch in in_batches(slots, _RUNS_PER_COMMIT):
-        made += queue_batch(batch)
-    return sorted(made, key=lambda run: run.sort_date)
+    @retried
+    def _queue_batch(self, batch: list[Slot]) -> list[RunRecord]:
+        wanted, now = self._wanted, self._store.clock()
+        is_first = len(self.left) == len(wanted.slots)
+        queued: list[RunRecord] = []
+        with self._store.intervening() as db:
+            dag = catalog.get(db, wanted.dag_id)  # It may have changed since the last round.
+            graph = self._graph = catalog.graph_of(db, dag)
+            if is_first:
+                audit.record(db, "backfill", self._by, now, dag_id=dag.dag_id, runs=len(self.left))
+            for slot in batch:
+                run = draft_slot_run(dag, graph.spec.era, RunType.BACKFILL_JOB, slot, now)
+                run.conf = wanted.conf
+                run.options = _options(wanted, is_first=is_first and not queued)
+                queued.append(_make_or_reopen(db, graph, run, wanted, now))
+        return queued
 
 
 def _check(store: Store, graph: Graph, wanted: Backfill) -> None:
@@ -106,7 +150,9 @@ def _options(wanted: Backfill, *, is_first: bool) -> RunOptions:
     )
 
 
-def _queue(db: Db, graph: Graph, draft: RunRecord, wanted: Backfill, now: datetime) -> RunRecord:
+def _make_or_reopen(
+    db: Db, graph: Graph, draft: RunRecord, wanted: Backfill, now: datetime
+) -> RunRecord:
     run = runs.existing(db, draft.dag_id, draft.run_id, draft.execution_date)
     if run is None:
         run = runs.create(db, draft, graph, backwards=wanted.backwards)

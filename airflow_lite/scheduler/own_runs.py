@@ -1,6 +1,7 @@
 """Sees a command's runs through: by watching the leader, or with a scheduler of its own."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import closing
 
@@ -32,16 +33,25 @@ def see_through(
     records: Sequence[RunRecord],
     on_progress: Callable[[Counts], None],
     *,
+    more: Callable[[], list[RunRecord]] = list,
     executor: BaseExecutor | None = None,
 ) -> list[RunRecord]:
-    """Return the runs once they have ended. With an `executor`, the leader is not left to it."""
+    """Return the runs once they have ended. With an `executor`, the leader is not left to it.
+
+    Whenever all have ended, `more` may give further ones.
+    """
     progress = _RunProgress(store, records, on_progress)
+
+    def poll() -> list[RunRecord]:
+        while not (active := progress.poll()) and (added := more()):
+            progress.follow(added)
+        return active
 
     def stop() -> None:
         for run in progress.active:
             mark_run(store, run.dag_id, run.run_id, RunState.FAILED, by=_BY)
 
-    _wait(store, progress.poll, stop, executor)
+    _wait(store, poll, stop, executor)
     with store.reading() as db:
         return sorted(runs.by_ids(db, progress.row_ids), key=lambda run: run.sort_date)
 
@@ -79,17 +89,24 @@ class _RunProgress:
     def __init__(
         self, store: Store, records: Sequence[RunRecord], on_progress: Callable[[Counts], None]
     ) -> None:
-        self.row_ids = [record.id for record in records]
-        self.active = list(records)
         self._store, self._on_progress = store, on_progress
-        self._counts: Counts = {}
+        self._counts: Counter[TaskState | None] = Counter()
+        self.row_ids: list[int] = []
+        self.follow(records)
         self._changed_at = time.monotonic()
+
+    def follow(self, records: Sequence[RunRecord]) -> None:
+        """Any earlier ones have ended, so their tasks are not counted again."""
+        self._earlier_counts = self._counts
+        self._followed = [record.id for record in records]
+        self.row_ids += self._followed
+        self.active = list(records)
 
     def poll(self) -> list[RunRecord]:
         with self._store.reading() as db:
             latest = runs.by_ids(db, [run.id for run in self.active])
             self.active = [run for run in latest if run.state in ACTIVE_RUN]
-            counts = instances.count_states(db, self.row_ids)
+            counts = self._earlier_counts + Counter(instances.count_states(db, self._followed))
             if counts != self._counts:
                 self._counts, self._changed_at = counts, time.monotonic()
                 self._on_progress(counts)

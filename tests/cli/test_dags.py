@@ -1,6 +1,7 @@
 import shutil
 from pathlib import Path
 
+import pytest
 import yaml
 
 ONE = "with DAG('one', **ONCE): BashOperator(task_id='t', bash_command='true')"
@@ -132,6 +133,35 @@ def test_a_backfill_runs_each_date_once_unless_it_is_reset(shop):
     ran = shop.deployment.notes("ran")
     assert (ran.count("extract 2024-01-02"), ran.count("load 2024-01-02")) == (1, 3)
     assert "no pool 'etl'" in shop.error("dags backfill shop -s 20240102 --pool etl")
+
+
+@pytest.mark.parametrize("last_rule", ["all_success", "all_done"])
+def test_a_backfill_stops_after_the_round_in_which_a_task_failed(airflow, last_rule):
+    airflow.deployment.add_dag(
+        "rounds",
+        f"""
+        with DAG("rounds", schedule="@daily", start_date=datetime(2024, 1, 1), max_active_runs=2):
+            check = BashOperator(task_id="check", bash_command="test {{{{ ds }}}} != 2024-01-03")
+            check >> BashOperator(task_id="last", bash_command="true", trigger_rule="{last_rule}")
+        """,
+    )
+    command = "dags backfill rounds -s 20240101 -e 20240107"
+    third = "failed" if last_rule == "all_success" else "success"
+    for _ in range(2):  # A failure that is already there stops it too.
+        stopped = airflow.run(command)
+        assert stopped.returncode == 1
+        assert "Failed tasks: check." in stopped.stderr
+        assert "3 dates did not run" in stopped.stderr
+        assert "8/14 tasks finished" in stopped.stderr
+        assert airflow.deployment.run_states("rounds") == ["success", "success", third, "success"]
+    assert airflow.out(f"{command} --continue-on-failures") == "rounds: 6 runs succeeded."
+
+
+def test_a_backfill_of_some_tasks_is_not_stopped_by_the_failures_of_others(shop):
+    shop.deployment.write("load.fails", "")
+    shop.error("dags backfill shop -s 20240102")
+    again = shop.out("dags backfill shop -s 20240102 -t extract --reset-dagruns -y")
+    assert again == "shop: 1 run succeeded."
 
 
 def test_a_backfill_asks_a_custom_timetable_for_its_dates(airflow):
