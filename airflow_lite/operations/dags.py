@@ -18,7 +18,7 @@ def set_paused(store: Store, dag_ids: Sequence[str], is_paused: bool, *, by: str
         catalog.set_paused(db, dag_ids, is_paused)
 
 
-def count_due_runs(store: Store, db: Db, dag_id: str, *, most: int = 1000) -> int:
+def count_due_runs(store: Store, db: Db, dag_id: str, *, most: int) -> int:
     """Return how many runs the schedule would make at once if the DAG were not paused."""
     dag, now = catalog.get(db, dag_id), store.clock()
     spec = catalog.spec_of(db, dag_id, dag.dag_hash)

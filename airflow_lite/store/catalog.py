@@ -28,11 +28,11 @@ from airflow_lite.store.tables import (
 
 _DAGS = select(*columns_of(dag, DagRecord)).order_by(dag.c.dag_id)
 _ONE_DAG = Prepared(_DAGS.where(dag.c.dag_id == bindparam("dag")))
-_IS_VERSION = (dag_version.c.dag_id == bindparam("dag")) & (
+IS_VERSION = (dag_version.c.dag_id == bindparam("dag")) & (
     dag_version.c.dag_hash == bindparam("version")
 )
-_SPEC = Prepared(select(dag_version.c.spec).where(_IS_VERSION))
-_SET_SCHEDULE = Prepared(update(dag).where(dag.c.dag_id == bindparam("dag")))
+_SPEC = Prepared(select(dag_version.c.spec).where(IS_VERSION))
+SET_DAG = Prepared(update(dag).where(dag.c.dag_id == bindparam("dag")))
 
 
 class ImportFailure(NamedTuple):
@@ -81,7 +81,7 @@ def source_of(db: Db, dag_id: str, dag_hash: str) -> str:
     query = select(dag_code.c.source_code).join_from(
         dag_version, dag_code, dag_version.c.source_hash == dag_code.c.source_hash
     )
-    return db.scalar(query.where(_IS_VERSION), {"dag": dag_id, "version": dag_hash}) or ""
+    return db.scalar(query.where(IS_VERSION), {"dag": dag_id, "version": dag_hash}) or ""
 
 
 def import_failures(db: Db) -> list[ImportFailure]:
@@ -114,7 +114,7 @@ def advance_schedule(db: Db, record: DagRecord, last: Interval | None, slot: Slo
         "next_dagrun_create_after": slot.run_after if slot else None,
     }
     if any(getattr(record, name) != value for name, value in values.items()):
-        _SET_SCHEDULE.write(db, [{"dag": record.dag_id, **values}])
+        SET_DAG.write(db, [{"dag": record.dag_id, **values}])
         for name, value in values.items():
             setattr(record, name, value)
 

@@ -17,6 +17,7 @@ from airflow_lite.core.moving_start import outruns_schedule
 from airflow_lite.core.parse_report import ParseReport
 from airflow_lite.core.spec import DagSpec
 from airflow_lite.store import changes
+from airflow_lite.store.catalog import IS_VERSION, SET_DAG
 from airflow_lite.store.database import Db, Row
 from airflow_lite.store.prepared import Prepared
 from airflow_lite.store.tables import (
@@ -41,12 +42,7 @@ _KNOWN = select(
 )
 _IN_FILE = Prepared(_KNOWN.where(dag.c.fileloc == bindparam("file")))
 _BY_ID = Prepared(_KNOWN.where(dag.c.dag_id == bindparam("dag")))
-_SET_DAG = Prepared(update(dag).where(dag.c.dag_id == bindparam("dag")))
-_SET_SPEC = Prepared(
-    update(dag_version).where(
-        dag_version.c.dag_id == bindparam("dag"), dag_version.c.dag_hash == bindparam("version")
-    )
-)
+_SET_SPEC = Prepared(update(dag_version).where(IS_VERSION))
 _HAS_SOURCE = Prepared(
     select(dag_code.c.source_hash).where(dag_code.c.source_hash == bindparam("hash"))
 )
@@ -78,7 +74,7 @@ def record(db: Db, report: ParseReport, now: datetime, *, start_paused: bool) ->
     missing = {"has_import_errors": True} if report.error else {"is_active": False}
     for row in known.values():
         if row.is_active and not (report.error and row.has_import_errors):
-            _SET_DAG.write(db, [{"dag": row.dag_id, **missing}])
+            SET_DAG.write(db, [{"dag": row.dag_id, **missing}])
             changes.note(db, row.dag_id)
     _TOUCH_DAGS.write(db, [{"file": file, "last_parsed_time": now}])
     error = printable("\n".join(errors)) or None
@@ -152,7 +148,7 @@ def _store_dag(
         return
     values = identity | _summary(spec) | {"last_parsed_time": now}
     if row:
-        _SET_DAG.write(db, [{"dag": spec.dag_id, **values}])
+        SET_DAG.write(db, [{"dag": spec.dag_id, **values}])
     else:
         is_paused = _starts_paused(db, spec, start_paused)
         _ADD[dag].write(db, [values | {"dag_id": spec.dag_id, "is_paused": is_paused}])

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, bindparam, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, update
 
 from airflow_lite.core.errors import NotFound, suggestion
 from airflow_lite.core.graph import Graph
@@ -14,7 +14,7 @@ from airflow_lite.core.schedules import Interval
 from airflow_lite.core.states import ACTIVE_RUN, RunState, RunType
 from airflow_lite.store import changes, deadlines, instances
 from airflow_lite.store.columns import columns_of, in_batches
-from airflow_lite.store.database import Db
+from airflow_lite.store.database import Db, Row
 from airflow_lite.store.prepared import Prepared
 from airflow_lite.store.tables import dag_run
 
@@ -40,13 +40,16 @@ _MOVE = Prepared(
 )
 
 
-def _records(db: Db, query: Select[Any] | Prepared, **values: Any) -> list[RunRecord]:
-    rows = query.rows(db, **values) if isinstance(query, Prepared) else db.execute(query, values)
+def _records(rows: Iterable[Row]) -> list[RunRecord]:
     return [RunRecord(**row._asdict()) for row in rows]
 
 
+def _first(rows: Iterable[Row]) -> RunRecord | None:
+    return next(iter(_records(rows)), None)
+
+
 def find(db: Db, wanted: FindRuns) -> list[RunRecord]:
-    return _records(db, _NEWEST_FIRST.where(*conditions(wanted)).limit(wanted.limit))
+    return _records(db.execute(_NEWEST_FIRST.where(*conditions(wanted)).limit(wanted.limit)))
 
 
 def dag_ids(db: Db) -> list[str]:
@@ -74,9 +77,10 @@ def conditions(wanted: FindRuns) -> list[ColumnElement[bool]]:
 
 def existing(db: Db, dag_id: str, run_id: str | None, date: datetime | None) -> RunRecord | None:
     """Return the run that has this logical date, or else this id."""
-    found = _records(db, _BY_DATE, dag=dag_id, date=date) if date else []
-    found = found or (_records(db, _BY_NAME, dag=dag_id, name=run_id) if run_id else [])
-    return found[0] if found else None
+    rows = _BY_DATE.rows(db, dag=dag_id, date=date) if date else []
+    if run_id and not rows:
+        rows = _BY_NAME.rows(db, dag=dag_id, name=run_id)
+    return _first(rows)
 
 
 def get(db: Db, dag_id: str, run_id: str) -> RunRecord:
@@ -87,12 +91,12 @@ def get(db: Db, dag_id: str, run_id: str) -> RunRecord:
 
 
 def by_ids(db: Db, row_ids: Iterable[int]) -> list[RunRecord]:
-    batches = in_batches(row_ids)
-    return [record for ids in batches for record in _records(db, _RUNS.where(run.id.in_(ids)))]
+    queries = (_RUNS.where(run.id.in_(ids)) for ids in in_batches(row_ids))
+    return _records(row for query in queries for row in db.execute(query))
 
 
 def owned(db: Db, row_id: int, owner: int | None) -> RunRecord | None:
-    return next(iter(_records(db, _OWNED_BY_ID, run=row_id, owner=owner or 0)), None)
+    return _first(_OWNED_BY_ID.rows(db, run=row_id, owner=owner or 0))
 
 
 def active(db: Db, owner: int | None) -> list[tuple[str, int, RunState]]:
@@ -106,20 +110,20 @@ def count_active(db: Db, dag_id: str) -> int:
 
 def queued(db: Db, dag_id: str, owner: int | None) -> Iterable[RunRecord]:
     """Yield a DAG's queued runs in the order in which they start, reading a page at a time."""
-    page: Select[Any] | Prepared = _FIRST_QUEUED
-    while records := _records(db, page, dag=dag_id, owner=owner or 0):
-        yield from records
-        if len(records) < _PAGE:
-            return
-        position = select(run.start_order).where(run.id == records[-1].id).scalar_subquery()
-        page = _QUEUED.where(run.start_order > position).limit(_PAGE)
+    page = _records(_FIRST_QUEUED.rows(db, dag=dag_id, owner=owner or 0))
+    yield from page
+    while len(page) == _PAGE:
+        position = select(run.start_order).where(run.id == page[-1].id).scalar_subquery()
+        later = _QUEUED.where(run.start_order > position).limit(_PAGE)
+        page = _records(db.execute(later, {"dag": dag_id, "owner": owner or 0}))
+        yield from page
 
 
 def previous(db: Db, current: RunRecord, *, skip_manual: bool) -> RunRecord | None:
     query = _NEWEST_FIRST.where(run.dag_id == current.dag_id, run.sort_date < current.sort_date)
     if skip_manual:
         query = query.where(run.run_type != RunType.MANUAL)
-    return next(iter(_records(db, query.limit(1))), None)
+    return _first(db.execute(query.limit(1)))
 
 
 def row_of(record: RunRecord, *, backwards: bool = False) -> dict[str, Any]:
@@ -193,11 +197,11 @@ def set_version(db: Db, record: RunRecord, dag_hash: str) -> None:
 
 def set_interval(db: Db, row_id: int, interval: Interval) -> None:
     values = {"data_interval_start": interval.start, "data_interval_end": interval.end}
-    db.execute(update(dag_run).where(run.id == row_id).values(values))
+    db.execute(_SET, {"run": row_id, **values})
 
 
 def set_note(db: Db, row_id: int, note: str | None) -> None:
-    db.execute(update(dag_run).where(run.id == row_id).values(note=note))
+    db.execute(_SET, {"run": row_id, "note": note})
 
 
 def owner_of(db: Db, row_id: int) -> int | None:
@@ -207,13 +211,13 @@ def owner_of(db: Db, row_id: int) -> int | None:
 def hand_to(db: Db, records: Iterable[RunRecord], owner: int | None) -> None:
     """Give runs to a command that drives them on its own or, with None, to the leader."""
     for record in records:
-        db.execute(update(dag_run).where(run.id == record.id).values(job_id=owner))
+        db.execute(_SET, {"run": record.id, "job_id": owner})
         changes.note(db, record.dag_id, record.id)
 
 
 def release(db: Db, owners: Collection[int]) -> None:
     """Give the runs of jobs that have ended to the leader."""
-    hand_to(db, _records(db, _RUNS.where(_IS_ACTIVE, run.job_id.in_(owners))), None)
+    hand_to(db, _records(db.execute(_RUNS.where(_IS_ACTIVE, run.job_id.in_(owners)))), None)
 
 
 def latest_all_failed(db: Db, dag_id: str, count: int) -> bool:

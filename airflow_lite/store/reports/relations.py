@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import func, or_, select, union
+from sqlalchemy import ColumnElement, func, or_, select, union
 
 from airflow_lite.store.database import Db, Row
 from airflow_lite.store.datasets import delivery, event
@@ -34,9 +34,13 @@ def datasets(db: Db, visible: Visible, search: str, page: Page) -> Listing:
     return page.read(db, query.order_by(known.c.uri))
 
 
+def is_event_visible(visible: Visible) -> ColumnElement[bool]:
+    """An update from outside belongs to no DAG."""
+    return or_(event.source_dag_id.is_(None), is_visible(event.source_dag_id, visible))
+
+
 def events(db: Db, visible: Visible, uri: str, page: Page) -> Listing:
-    may_be_seen = or_(event.source_dag_id.is_(None), is_visible(event.source_dag_id, visible))
-    query = select(dataset_event).where(event.uri == uri, may_be_seen)
+    query = select(dataset_event).where(event.uri == uri, is_event_visible(visible))
     return page.read(db, query.order_by(event.id.desc()))
 
 

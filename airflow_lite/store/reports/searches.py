@@ -7,11 +7,10 @@ so each filter that an index can answer is first asked whether it leaves only a 
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import String, Table, cast, func, null, or_, select, union_all
+from sqlalchemy import String, Table, cast, func, null, select, union_all
 
 from airflow_lite.core.states import FINISHED, SUCCEEDED
 from airflow_lite.store.database import Db, Row
-from airflow_lite.store.datasets import event
 from airflow_lite.store.instances import ti
 from airflow_lite.store.reports.paging import Visible, is_visible
 from airflow_lite.store.reports.planning import (
@@ -22,6 +21,7 @@ from airflow_lite.store.reports.planning import (
     instances_by_index,
     runs_by_date,
 )
+from airflow_lite.store.reports.relations import is_event_visible
 from airflow_lite.store.reports.slices import Fields, Found, Search, Slice
 from airflow_lite.store.runs import run
 from airflow_lite.store.tables import (
@@ -149,9 +149,8 @@ def audit_log(db: Db, visible: Visible, wanted: Slice, excluded: Collection[str]
 
 
 def dataset_events(db: Db, visible: Visible, wanted: Slice) -> Search:
-    may_be_seen = or_(event.source_dag_id.is_(None), is_visible(event.source_dag_id, visible))
     indexed = ["id", "source_run_id", "source_dag_id", "uri"]
-    return _of_table(db, wanted, dataset_event, _EVENT, [may_be_seen], indexed)
+    return _of_table(db, wanted, dataset_event, _EVENT, [is_event_visible(visible)], indexed)
 
 
 def connections(db: Db, wanted: Slice) -> Found:

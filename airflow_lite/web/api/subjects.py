@@ -23,7 +23,7 @@ def readable(dag_ids: Iterable[str] | None) -> Visible:
     """Refuse a DAG that is named and may not be read. With none named, return all that may."""
     if not (wanted := set(dag_ids or ()) - {ANY}):
         return access().dags()
-    access().require_dags(READ, sorted(wanted))
+    access().require_dags(READ, wanted)
     return wanted
 
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from flask import current_app, g, request
 from werkzeug.exceptions import Unauthorized
 
-from airflow_lite.web.auth.permissions import READ, Access, Refused
+from airflow_lite.web.auth.permissions import Access, Refused
 from airflow_lite.web.auth.sessions import current_account
 from airflow_lite.web.context import db
 
@@ -51,12 +51,7 @@ def requires(action: str, resource: str) -> Callable[[View], View]:
 
 def requires_dag(action: str) -> Callable[[View], View]:
     """For a view with a `dag_id` in its path."""
-
-    def check() -> None:
-        for needed in (READ, action):
-            access().require_dags(needed, [(request.view_args or {})["dag_id"]])
-
-    return _guarded_by(check)
+    return _guarded_by(lambda: access().require_dags(action, [(request.view_args or {})["dag_id"]]))
 
 
 def enforce() -> None:

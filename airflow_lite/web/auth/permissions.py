@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import product
 
 from airflow_lite.core.errors import UserError
 from airflow_lite.store import accounts
@@ -84,9 +85,10 @@ class Access:
         return allowed is None or dag_id in allowed
 
     def require_dags(self, action: str, dag_ids: Iterable[str]) -> None:
-        for dag_id in dag_ids:
-            if not self.may_dag(action, dag_id):
-                raise self._refusal(action, f"the DAG {dag_id!r}")
+        """Whatever is done to a DAG also shows it, so it must be readable too."""
+        for needed, dag_id in product((READ, action), sorted(dag_ids)):
+            if not self.may_dag(needed, dag_id):
+                raise self._refusal(needed, f"the DAG {dag_id!r}")
 
     def may_read_file(self, fileloc: str) -> bool:
         """A file's code and errors show all its DAGs, so each of them must be readable."""

@@ -18,7 +18,7 @@ from airflow_lite.web.api.resources.runs import Run, stored_run
 from airflow_lite.web.api.shapes import Index, Sent
 from airflow_lite.web.api.subjects import INSTANCE, MAPPED, RUN, graph_of, instance_of, run_of
 from airflow_lite.web.auth.guard import access, actor, requires_dag
-from airflow_lite.web.auth.permissions import EDIT, READ
+from airflow_lite.web.auth.permissions import EDIT
 from airflow_lite.web.context import db, store
 
 NewState = Literal["success", "failed", "skipped"]
@@ -164,8 +164,7 @@ def _run_to_mark(dag_id: str, body: Marking) -> RunRecord:
 def _selected(selection: Selection) -> list[InstanceRecord]:
     """A clear can reach into other DAGs, each of which the user must be allowed to change."""
     found = select_instances(db(), selection)
-    for action in (READ, EDIT):
-        access().require_dags(action, sorted({each.dag_id for each in found}))
+    access().require_dags(EDIT, {each.dag_id for each in found})
     return found
 
 

@@ -112,11 +112,10 @@ def post_dag_run(dag_id: str, body: NewRun) -> Run:
     date = body.logical_date or body.execution_date
     if date != (body.execution_date or date):
         raise UserError("logical_date and execution_date are the same thing. Give only one.")
-    wanted = TriggerRun(dag_id, body.dag_run_id, date, body.conf or {}, interval=_interval(body))
-    run = trigger(store(), wanted, by=actor())
-    if body.note:
-        run_records.set_note(store(), run, None, body.note, by=actor())
-    return _run(run, note=body.note)
+    wanted = TriggerRun(
+        dag_id, body.dag_run_id, date, body.conf or {}, interval=_interval(body), note=body.note
+    )
+    return _run(trigger(store(), wanted, by=actor()), note=body.note)
 
 
 @endpoint(f"GET {RUN}", requires_dag(READ))

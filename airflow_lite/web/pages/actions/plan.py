@@ -13,7 +13,7 @@ from airflow_lite.core.records import InstanceRecord, RunRecord
 from airflow_lite.core.states import TaskState
 from airflow_lite.web import arguments
 from airflow_lite.web.auth.guard import access
-from airflow_lite.web.auth.permissions import EDIT, READ
+from airflow_lite.web.auth.permissions import EDIT
 from airflow_lite.web.pages.forms import form_page
 
 
@@ -50,8 +50,7 @@ def chosen_options(**defaults: bool) -> dict[str, bool]:
 
 def confirm(plan: Plan) -> ResponseReturnValue:
     touched = {change.instance.dag_id for change in plan.changes} | {r.dag_id for r in plan.runs}
-    for action in (READ, EDIT):
-        access().require_dags(action, sorted(touched))
+    access().require_dags(EDIT, touched)
 
     def submit() -> str:
         if request.form.get("previewed") != plan.digest:

@@ -128,10 +128,13 @@ class Subject:
         kept = self.selecting(dag_run_id=None, run_id=None)
         return f"?{kept}&" if kept else "?"
 
+    @property
+    def run_count(self) -> int:
+        return arguments.whole("num_runs", least=1, most=_MOST_RUNS) or settings().runs_shown
+
     @cached_property
     def shown_runs(self) -> list[RunRecord]:
         """The runs that the grid and the charts show, the oldest first."""
-        count = arguments.whole("num_runs", least=1, most=_MOST_RUNS) or settings().runs_shown
         state = arguments.choice("run_state", list(RunState), "")
         kind = arguments.choice("run_type", list(RunType), "")
         wanted = FindRuns(
@@ -139,7 +142,7 @@ class Subject:
             states=[RunState(state)] if state else None,
             run_types=[RunType(kind)] if kind else None,
             latest=arguments.moment("base_date"),
-            limit=count,
+            limit=self.run_count,
         )
         found, named = runs.find(db(), wanted), self.named_run
         if named and not (wanted.latest or state or kind) and named.id not in {r.id for r in found}:

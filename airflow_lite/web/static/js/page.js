@@ -67,11 +67,11 @@ function showToasts(page) {
   }
 }
 
+const isLive = () => main.dataset.refresh && !document.hidden && !main.querySelector("[data-still]");
+
 function scheduleRefresh() {
   clearTimeout(timer);
-  if (main.dataset.refresh && !document.hidden && !main.querySelector("[data-still]")) {
-    timer = setTimeout(() => load("refresh"), main.dataset.refresh * 1000);
-  }
+  if (isLive()) timer = setTimeout(() => load("refresh"), main.dataset.refresh * 1000);
 }
 
 export function start() {
@@ -84,9 +84,7 @@ export function start() {
     if (link.matches("#main > .pager a")) scrollTo(0, 0);
   });
   addEventListener("popstate", () => load("visit"));
-  document.addEventListener("visibilitychange", () => {
-    if (!document.hidden && main.dataset.refresh && !main.querySelector("[data-still]")) load("refresh");
-  });
+  document.addEventListener("visibilitychange", () => isLive() && load("refresh"));
   showToasts(document);
   document.dispatchEvent(new CustomEvent("page:changed", { detail: { isVisit: true } }));
   scheduleRefresh();
