@@ -7,6 +7,7 @@ from airflow_lite.config.given_secrets import new_masker
 from airflow_lite.core.errors import UserError
 from airflow_lite.core.masking import Masker
 from airflow_lite.core.secret_search import SHORTEST_UNREAD, secrets_in
+from airflow_lite.operations.configure import CONNECTIONS, VARIABLES
 from airflow_lite.store import connections, variables
 from airflow_lite.web.context import db, settings, store
 
@@ -21,9 +22,11 @@ def masker_of_all_secrets() -> Masker:
 
 
 def _stored() -> Iterator[tuple[str, str | None]]:
-    with suppress(UserError):  # What our key cannot decrypt, no task has read.
-        for connection in connections.all_connections(db(), store().cipher):
+    """What our key cannot decrypt, no task has read."""
+    for conn_id in connections.ids(db()):
+        with suppress(UserError):
+            connection = CONNECTIONS.get(store(), db(), conn_id)
             yield from (("password", connection.password), ("extra", connection.extra))
-    with suppress(UserError):
-        for variable in variables.all_variables(db(), store().cipher):
-            yield variable.key, variable.value
+    for key in variables.keys(db()):
+        with suppress(UserError):
+            yield key, VARIABLES.get(store(), db(), key).value
