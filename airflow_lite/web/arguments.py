@@ -22,7 +22,7 @@ _SPLIT_OFFSET = re.compile(r"(?<=:\d\d) (?=\d\d:?\d\d$)|(?<=\.\d{6}) ")
 
 
 def text(name: str) -> str:
-    return request.values.get(name, "").strip()
+    return request.values.get(name, "").strip().replace("\r\n", "\n")
 
 
 def flag(name: str) -> bool:
@@ -88,7 +88,12 @@ def query(**changes: Any) -> str:
 
 
 def here(**changes: Any) -> str:
-    return f"{quote(request.script_root + request.path)}?{query(**changes)}".removesuffix("?")
+    return moved_to(quote(request.script_root + request.path), **changes)
+
+
+def moved_to(path: str, /, **changes: Any) -> str:
+    """Return another path with this request's query."""
+    return f"{path}?{query(**changes)}".removesuffix("?")
 
 
 def next_address() -> str:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection
+from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Any
@@ -63,7 +64,9 @@ def glyph(state: str | None) -> str:
 
 
 def local(moment: datetime, form: str = "%Y-%m-%d %H:%M:%S") -> str:
-    return moment.astimezone(viewer_zone()).strftime(form)
+    with suppress(OverflowError):  # A DAG may start at datetime.min, or end at datetime.max.
+        moment = moment.astimezone(viewer_zone())
+    return moment.strftime(form)
 
 
 def when(moment: datetime | None) -> Markup:

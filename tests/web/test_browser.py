@@ -205,6 +205,38 @@ def test_the_graph_opens_groups_shows_cards_pans_zooms_and_finds(page):
     expect(page.locator("[data-found]")).to_be_in_viewport()
 
 
+def test_a_graph_that_was_moved_is_in_view_again_in_another_direction(page):
+    page.goto("dags/wide/graph")
+    page.locator("#canvas").focus()
+    for _ in range(30):
+        page.keyboard.press("ArrowRight")
+    expect(page.locator("#node-group")).not_to_be_in_viewport()
+    page.get_by_label("Direction").select_option("TB")
+    expect(page.locator("#node-group")).to_be_in_viewport()
+
+
+def test_a_cancelled_dialog_stays_closed_when_its_preview_arrives(page):
+    page.goto("dags/wide/grid?task_id=t00")
+    link(page, "Clear").click()
+    held = []
+    page.route(re.compile("chosen=1"), lambda route: held.append(route))
+    page.get_by_label("Past").check()
+    page.get_by_role("button", name="Cancel").click()
+    after_a_refresh(page)
+    held[0].continue_()
+    after_a_refresh(page)
+    assert page.get_by_role("dialog").is_hidden()
+
+
+def test_saving_a_form_keeps_the_lines_of_a_description(page, live):
+    live.cli("pools", "set", "lines", "1", "one\ntwo")
+    page.goto("pool/list/")
+    link(page, "Edit lines").click()
+    agree(page, "Save")
+    link(page, "Edit lines").click()
+    expect(page.get_by_label("Description")).to_have_value("one\ntwo")
+
+
 def test_backfill_unpause_act_on_ticked_rows_run_and_delete(page, live):
     page.goto("dags/daily/grid")
     link(page, "Backfill").click()

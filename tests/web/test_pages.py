@@ -1,16 +1,20 @@
 """What the pages show."""
 
 import re
+from datetime import UTC, datetime, timedelta
+from html import unescape
 from itertools import product
 
 import pytest
+from sqlalchemy import text
 
 from airflow_lite.core.launch import DatasetUpdate
+from airflow_lite.core.schedules import Window
 from airflow_lite.core.spec import DatasetCondition, GroupSpec, Length, ParamSpec
 from airflow_lite.store import slas
 from airflow_lite.web.formats import schedule_in_words
-from tests.support.simulation import dag, daily, day, task
-from tests.web.visiting import Site, words
+from tests.support.simulation import START, dag, daily, day, task
+from tests.web.visiting import Site, hidden_value, words
 
 VIEWS = "grid graph gantt duration tries landing-times calendar details code trigger backfill"
 DAG_PAGES = [f"/dags/dag/{view}" for view in VIEWS.split()]
@@ -214,6 +218,54 @@ def test_secrets_in_conf_params_and_xcom_are_masked(site, admin):
     for page in ("grid?", "details?", "trigger?", "task?task_id=t&tab=xcom&"):
         html = admin.get(f"/dags/dag/{page}dag_run_id=r").text
         assert ("s3cret" in html, "***" in html) == (False, True), page
+
+
+def test_a_secret_that_cannot_be_decrypted_does_not_unmask_the_others(site, admin):
+    for key in ("lost_password", "db_password"):
+        admin.submit("/variable/add", key=key, value="a-long-s3cret")
+    with site.store.writing() as db:
+        db.execute(text("UPDATE variable SET val = 'x' WHERE key = 'lost_password'"))
+    site.sim.define(dag(task("t")))
+    site.sim.trigger(run_id="r")
+    site.sim.settle()
+    site.sim.end("t", xcoms={"return_value": '"it is a-long-s3cret"'})
+    assert "it is ***" in admin.read("/dags/dag/task?task_id=t&tab=xcom")
+
+
+def address_of(response, label):
+    return unescape(re.search(rf'href="([^"]*)"[^>]*{label}', response.text)[1])
+
+
+@pytest.mark.parametrize("naming", ["execution_date=2024-01-10", "run_id=r", "dag_run_id=r"])
+def test_links_keep_to_the_run_however_the_address_names_it(site, admin, failed_run, naming):
+    site.sim.trigger(run_id="later", logical_date=failed_run.execution_date + timedelta(days=1))
+    page = admin.get(f"/dags/dag/grid?{naming}")
+    assert "ValueError: no rows" in words(page)
+    assert "Try 1: failed" in admin.get("/dags/dag/grid" + address_of(page, "><b>b")).text
+    assert 'id="panel"' not in admin.get("/dags/dag/grid" + address_of(page, "data-escape")).text
+
+
+def test_going_to_older_runs_skips_none_of_those_in_one_second(site, admin):
+    site.sim.define(dag(task("t")))
+    for number in range(8):
+        site.sim.trigger(run_id=f"r{number}", logical_date=START.replace(microsecond=number + 1))
+    newest = admin.get("/dags/dag/grid?num_runs=5")
+    older = admin.get("/dags/dag/grid" + address_of(newest, "Older runs"))
+    assert len(set(re.findall(r'aria-label="(r\d):', newest.text + older.text))) == 8
+    assert hidden_value(older, "base_date") == f"{START:%Y-%m-%dT%H:%M:%S}"
+
+
+@pytest.mark.parametrize("zone", ["Asia%2FTokyo", "America%2FChicago"])
+def test_a_dag_that_spans_all_time_is_shown_in_any_zone(site, admin, zone):
+    ends = (each.replace(tzinfo=UTC) for each in (datetime.min, datetime.max))
+    site.sim.define(dag(task("t"), window=Window(*ends)))
+    admin.client.set_cookie("zone", zone)
+    assert "End date 9999-12-31" in admin.read("/dags/dag/details")
+
+
+def test_a_dags_own_address_keeps_the_selection(admin, failed_run):
+    answer = admin.get("/dags/dag?dag_run_id=r&task_id=b", follow_redirects=True)
+    assert "Read the log" in words(answer)
 
 
 def test_times_are_in_the_viewers_zone(admin, failed_run):

@@ -3,7 +3,7 @@
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from airflow_lite.web.arguments import query, text
+from airflow_lite.web.arguments import moved_to, text
 from airflow_lite.web.auth.guard import signed_in
 
 blueprint = Blueprint("old_addresses", __name__)
@@ -47,7 +47,7 @@ def to_dag_page(page: str) -> ResponseReturnValue:
         return redirect(url_for("home.dag_list"))
     tab = {"tab": _TABS[page]} if page in _TABS else {}
     path = f"{url_for('grid.default', dag_id=dag_id)}/{_OF_A_DAG.get(page, 'task')}"
-    return redirect(f"{path}?{query(dag_id=None, **tab)}".removesuffix("?"))
+    return redirect(moved_to(path, dag_id=None, **tab))
 
 
 @signed_in

@@ -39,14 +39,14 @@ class Line(NamedTuple):
 @requires_dag(READ)
 def default(dag_id: str) -> ResponseReturnValue:
     view = Subject(dag_id).spec.default_view or settings().dag_default_view
-    return redirect(url_for(_VIEWS.get(view, "grid.show"), dag_id=dag_id))
+    return redirect(arguments.moved_to(url_for(_VIEWS.get(view, "grid.show"), dag_id=dag_id)))
 
 
 @blueprint.get("/dags/<dag_id>/grid")
 @requires_dag(READ)
 def show(dag_id: str) -> ResponseReturnValue:
     if endpoint := _TABS.get(arguments.text("tab")):
-        return redirect(f"{url_for(endpoint, dag_id=dag_id)}?{arguments.query(tab=None)}")
+        return redirect(arguments.moved_to(url_for(endpoint, dag_id=dag_id), tab=None))
     subject = Subject(dag_id)
     runs, outline = subject.shown_runs, subject.current_outline
     opened = subject.opened(outline)

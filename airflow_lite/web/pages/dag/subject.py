@@ -1,5 +1,6 @@
 """The DAG, run and task that a page's address names."""
 
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
@@ -21,7 +22,8 @@ from airflow_lite.web.drawing.outline import Item, Outline
 ALL_GROUPS = "*"
 _MOST_RUNS = 365
 _RUNS_TO_PICK_FROM = 50
-_OF_A_SELECTION = ("task_id", "map_index", "try_number", "part", "execution_date")
+_OF_A_SELECTION = ("task_id", "map_index", "try_number", "part")
+_OTHER_NAMES_OF_A_RUN = ("run_id", "execution_date")
 _OF_A_LOG = ("log_search", "log_from", "log_to", "log_at")
 
 
@@ -119,18 +121,24 @@ class Subject:
         return "?" + arguments.query(**changes)
 
     def selecting(self, **changes: Any) -> str:
-        """Return this page's query without what belongs to the present selection."""
-        return arguments.query(**dict.fromkeys((*_OF_A_SELECTION, *_OF_A_LOG)) | changes)
+        """Return this page's query with its run, but nothing else of the present selection."""
+        dropped = dict.fromkeys((*_OF_A_SELECTION, *_OF_A_LOG, *_OTHER_NAMES_OF_A_RUN))
+        run_id = self.named_run.run_id if self.named_run else None
+        return arguments.query(**dropped | {"dag_run_id": run_id} | changes)
 
     @property
     def link_start(self) -> str:
         """What comes before the run and the task in each of a page's many links to them."""
-        kept = self.selecting(dag_run_id=None, run_id=None)
+        kept = self.selecting(dag_run_id=None)
         return f"?{kept}&" if kept else "?"
 
     @property
     def run_count(self) -> int:
         return arguments.whole("num_runs", least=1, most=_MOST_RUNS) or settings().runs_shown
+
+    @property
+    def base_date(self) -> datetime | None:
+        return arguments.moment("base_date")
 
     @cached_property
     def shown_runs(self) -> list[RunRecord]:
@@ -141,7 +149,7 @@ class Subject:
             self.dag_id,
             states=[RunState(state)] if state else None,
             run_types=[RunType(kind)] if kind else None,
-            latest=arguments.moment("base_date"),
+            latest=self.base_date,
             limit=self.run_count,
         )
         found, named = runs.find(db(), wanted), self.named_run

@@ -110,6 +110,7 @@ on("pointerdown", "#canvas > svg", (start) => {
 on("click", "#canvas > svg", (event) => hasDragged && event.detail && event.preventDefault(), { capture: true });
 on("dragstart", "#canvas", (event) => event.preventDefault());
 on("click", "[data-zoom]", (_, { dataset }) => (dataset.zoom === "fit" ? fit() : zoom(ZOOMS[dataset.zoom])));
+on("change", "[name=arrange]", () => (isMoved = false)); // The old position means nothing in the new layout.
 on("pointerover", "#canvas", (event) => light(event.target.closest(".node")));
 on("focusin", "#canvas a:focus-visible", (_, link) => reveal(link));
 

@@ -11,11 +11,12 @@ let typing;
 
 async function send(address, options = {}, { reloads = false } = {}) {
   const mine = ++latestRequest;
+  const isPreview = dialog.open && !options.method;
   // Until the answer is here, the preview may not be that of the options that are ticked.
   const button = document.querySelector("[form=sheet-form]:enabled");
   button?.setAttribute("disabled", "");
   const answer = await request(address, "dialog", options).catch(() => ({}));
-  if (mine !== latestRequest) return;
+  if (mine !== latestRequest || (isPreview && !dialog.open)) return;
   button?.removeAttribute("disabled");
   const sheet = answer.page?.querySelector(".sheet");
   if (answer.location) {
