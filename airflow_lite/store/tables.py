@@ -151,8 +151,8 @@ dag_run = Table(
     # Queued runs start in this order: by date, or against it in a backward backfill.
     _required("start_order", Double),
     Column("queued_at", Moment),
-    Column("start_date", Moment),
-    Column("end_date", Moment),
+    Column("start_date", Moment, index=True),
+    Column("end_date", Moment, index=True),
     Column("sla_due_at", Moment, index=True),
     _required("external_trigger", Boolean),
     _required("clear_number", Integer, default=0),
@@ -279,6 +279,7 @@ sla_miss = Table(
     _required("run_id", Name),
     _required("timestamp", Moment, index=True),
     Column("description", Text),
+    Index(None, "dag_id", "timestamp"),
 )
 dataset_event = Table(
     "dataset_event",

@@ -133,6 +133,8 @@ def upgrade() -> None:
     )
     op.create_index(op.f("dag_run_sla_due_at_idx"), "dag_run", ["sla_due_at"], unique=False)
     op.create_index(op.f("dag_run_sort_date_idx"), "dag_run", ["sort_date"], unique=False)
+    op.create_index(op.f("dag_run_start_date_idx"), "dag_run", ["start_date"], unique=False)
+    op.create_index(op.f("dag_run_end_date_idx"), "dag_run", ["end_date"], unique=False)
     op.create_index(
         op.f("dag_run_dag_id_run_type_sort_date_idx"),
         "dag_run",
@@ -269,6 +271,9 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("dag_id", "task_id", "execution_date", name=op.f("sla_miss_pkey")),
     )
     op.create_index(op.f("sla_miss_timestamp_idx"), "sla_miss", ["timestamp"], unique=False)
+    op.create_index(
+        op.f("sla_miss_dag_id_timestamp_idx"), "sla_miss", ["dag_id", "timestamp"], unique=False
+    )
     op.create_table(
         "slot_pool",
         sa.Column("id", ROW_ID, nullable=False),

@@ -35,6 +35,7 @@ def add_runs(store, numbers, *, dag_ids=DAG_IDS, task_ids=TASK_IDS, **unusual):
         copy(
             tables.log, run.dag_id, run.run_id, run.sort_date.label("dttm"), event="run", owner="x"
         )
+        copy(tables.sla_miss, run.dag_id, run.run_id, run.execution_date, stamp, task_id="first")
         source = (run.dag_id.label("source_dag_id"), run.run_id.label("source_run_id"))
         copy(tables.dataset_event, *source, stamp, uri="s3://usual", extra={})
     if store.engine.name == "postgresql":

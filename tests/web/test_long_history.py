@@ -34,6 +34,7 @@ PAGES = [
                 *("state=failed", "state=success", "state=none", "state=running"),
                 *(f"earliest={RECENT}", "state=failed&task_id=retired"),
             ),
+            "slamiss": ("",),
             "log": (
                 "",
                 "event=clear",
@@ -52,6 +53,8 @@ CALLS = [
         for dag_id in ("~", "b")
         for rest in (
             *("", "?order_by=-execution_date", "?state=success", "?state=running,queued"),
+            *("?order_by=-start_date", "?order_by=-end_date"),
+            *(f"?state={state}&order_by=-end_date" for state in ("success", "running")),
             *("?state=success,failed", f"?execution_date_gte={RECENT}"),
             *(f"?{name}_gte={RECENT}" for name in ("start_date", "end_date", "updated_at")),
             *(f"/{run}/taskInstances" for run in ("~", "run_3")),
@@ -60,7 +63,6 @@ CALLS = [
             *(f"/{run}/taskInstances/~/xcomEntries" for run in ("~", "run_3")),
         )
     ),
-    *(f"/dags/b/dagRuns?order_by=-{name}" for name in ("start_date", "end_date")),
     *(f"/dags/b/dagRuns/run_3{rest}" for rest in ("", "/upstreamDatasetEvents")),
     *(
         f"/dags/b/dagRuns/run_3/taskInstances/first{rest}"

@@ -101,8 +101,9 @@ def dag_row(db: Db, dag_id: str) -> Row:
 
 def runs(db: Db, visible: Visible, wanted: Slice) -> Search:
     in_scope = select(run.id).where(in_dags(run.dag_id, visible))
-    # The runs in one state have an index in order of date.
+    # The runs in one state have an index in order of logical date, but none by their own dates.
     is_sorted = len(wanted.among.get("state", ())) == 1 and len(visible or ()) <= 1
+    is_sorted &= wanted.ordered_by not in ("start_date", "end_date")
     in_order = ["execution_date", "state"] if is_sorted else ["execution_date"]
     filters = (wanted.conditions(_RUN, [name]) for name in _INDEXED_IN_DAG if name not in in_order)
     leads = [Lead(run.id, in_scope.where(*each)) for each in filters if each]
@@ -203,7 +204,7 @@ def _is_best_found_by_state(wanted: Slice) -> bool:
     states = wanted.among.get("state", SUCCEEDED)
     if FINISHED.isdisjoint(states):
         return True
-    named = {*wanted.filtered, (wanted.order_by or "execution_date").removeprefix("-")}
+    named = {*wanted.filtered, wanted.ordered_by or "execution_date"}
     needs_all = not named <= {"state", "task_id", *_OF_THE_RUN}
     return needs_all and SUCCEEDED.isdisjoint(states) and wanted.filtered.isdisjoint(_OF_THE_RUN)
 

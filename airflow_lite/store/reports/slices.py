@@ -59,6 +59,10 @@ class Slice:
     def filtered(self) -> set[str]:
         return {*self.among, *self.at_least, *self.at_most}
 
+    @property
+    def ordered_by(self) -> str:
+        return (self.order_by or "").removeprefix("-")
+
     def conditions(self, fields: Fields, only: Collection[str] | None = None) -> list[Condition]:
         filters: list[tuple[str, Condition]] = [
             *((name, _is_among(fields[name], values)) for name, values in self.among.items()),
@@ -90,7 +94,7 @@ class Slice:
         return Found(items[self.offset : self.offset + self.limit], len(items))
 
     def _order(self, known: Collection[str]) -> tuple[str, bool]:
-        name = (self.order_by or "").removeprefix("-")
+        name = self.ordered_by
         if self.order_by and name not in known:
             raise UserError(f"This list cannot be ordered by {name!r}. Use {', '.join(known)}.")
         return name, self.order_by.startswith("-") if self.order_by else self.is_reversed
