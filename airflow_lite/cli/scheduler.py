@@ -7,8 +7,7 @@ import click
 from airflow_lite.cli.daemon import service
 from airflow_lite.cli.deployment import open_store
 from airflow_lite.cli.options import ignored, refused
-from airflow_lite.cli.quick_import import import_quickly
-from airflow_lite.processes import interpreter
+from airflow_lite.scheduler.service import serve
 
 
 def _use_as_dags_folder(ctx: click.Context, parameter: click.Parameter, path: str | None) -> None:
@@ -50,8 +49,7 @@ skip_serve_logs = click.option(
 @service("scheduler")
 def scheduler(num_runs: int, run_duration: float) -> None:
     """Run the scheduler, until SIGTERM or Ctrl-C."""
-    interpreter.start_early()  # The first template loads on one core, and we on another.
-    import_quickly("airflow_lite.scheduler.service").serve(
+    serve(
         open_store(),
         stop_after_seconds=run_duration if run_duration >= 0 else None,
         stop_when_idle_loops=num_runs if num_runs > 0 else None,

@@ -25,12 +25,6 @@ def take() -> Interpreter:
     return _started_early.pop() if _started_early else _spawn()
 
 
-def disown() -> None:
-    """Leave the one that was started early to a fork of this process. Without one, it exits."""
-    while _started_early:
-        _started_early.pop().line.close()
-
-
 def _end_unused() -> None:
     for unused in _started_early:
         unused.process.kill()

@@ -12,7 +12,6 @@ from collections.abc import Callable
 from typing import Any, NoReturn
 
 from airflow_lite.core.codec import to_json
-from airflow_lite.processes import interpreter
 from airflow_lite.processes.loop import Loop
 from airflow_lite.processes.peer import Peer
 from airflow_lite.store.database import Store
@@ -86,7 +85,6 @@ class SupervisorProcess:
         with other_end:
             can_fork = sys.platform == "linux" and threading.active_count() == 1
             self._pid = self._fork(own_end, other_end) if can_fork else self._spawn(other_end)
-        interpreter.disown()
         self._peer = Peer(self._loop, own_end, self._hear, lambda: None)
 
     def _fork(self, own_end: socket.socket, other_end: socket.socket) -> int:
