@@ -22,6 +22,7 @@ from airflow_lite.worker import service
 Counts = dict[TaskState | None, int]
 
 _POLL_SECONDS = 0.05
+_SHORTEST_POLL_SECONDS = 0.01
 _STALL_SECONDS = 3
 _LAST_CALLBACKS_SECONDS = 60
 """How long the command waits for them. They run on in any case."""
@@ -134,13 +135,20 @@ def _wait(
     try:
         while waiting := poll():
             if is_left_to_leader():
-                time.sleep(_POLL_SECONDS)
+                time.sleep(_pause(store, waiting))
                 continue
             with closing(_OwnScheduler(store, executor, only_forced)) as own:
                 own.drive(waiting, poll, until=is_left_to_leader)
     except KeyboardInterrupt:
         stop()
         raise
+
+
+def _pause(store: Store, waiting: list[RunRecord], poll_seconds: float = 0) -> float:
+    """Many runs poll slowly, and young ones often, so that short rounds follow one another fast."""
+    age = store.clock() - (waiting[-1].queued_at or waiting[-1].run_after)
+    soonest = max(age.total_seconds() / 10, _SHORTEST_POLL_SECONDS)
+    return min(soonest, max(_POLL_SECONDS, 10 * poll_seconds))
 
 
 class _OwnScheduler:
@@ -162,16 +170,16 @@ class _OwnScheduler:
         poll: Callable[[], list[RunRecord]],
         until: Callable[[], bool],
     ) -> None:
-        pause = _POLL_SECONDS
+        poll_seconds = 0.0
         while waiting and not until():
             self._take_unowned(waiting)
-            next_poll = time.monotonic() + pause
+            next_poll = time.monotonic() + _pause(self._store, waiting, poll_seconds)
             while (left := next_poll - time.monotonic()) > 0:
                 self._scheduler.step()
                 self._scheduler.sleep(left)
             began = time.monotonic()
             waiting = poll()
-            pause = max(_POLL_SECONDS, 10 * (time.monotonic() - began))  # Many runs poll slowly.
+            poll_seconds = time.monotonic() - began
         if not waiting:
             self._scheduler.step()
             self._patience = _LAST_CALLBACKS_SECONDS
