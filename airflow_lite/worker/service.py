@@ -58,8 +58,7 @@ def serve_scheduler(
         scheduler = Peer(host.loop, line, obey, wind_down)
         # A service manager signals every process. The results of the tasks still need storing.
         host.loop.on_signals(lambda: None, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
-        _run(host, catch_up, until=lambda: not scheduler.is_open and supervisor.is_idle)
-        supervisor.close()
+        _run(host, supervisor, catch_up, may_end=lambda: not scheduler.is_open)
 
 
 def run_ticket(store: Store, token: str) -> None:
@@ -69,20 +68,23 @@ def run_ticket(store: Store, token: str) -> None:
         supervisor.accept([token])
         stop = supervisor.stop_tasks
         host.loop.on_signals(lambda: host.loop.after(0, stop), signal.SIGTERM, signal.SIGINT)
-        _run(host, supervisor.catch_up, until=lambda: supervisor.is_idle)
-        supervisor.close()
+        _run(host, supervisor, supervisor.catch_up, may_end=lambda: True)
 
 
-def _run(host: Host, catch_up: Callable[[], None], until: Callable[[], bool]) -> None:
+def _run(
+    host: Host, supervisor: Supervisor, catch_up: Callable[[], None], may_end: Callable[[], bool]
+) -> None:
     while True:
         try:
             catch_up()
+            is_done = supervisor.is_idle
         except Unavailable as error:
             log.warning("The database is not available; trying again: %s", cause_of(error))
             time.sleep(_RETRY_SECONDS)
-        else:
-            if until():
-                return
+            is_done = not supervisor.has_work  # Its successor reviews the database.
+        if is_done and may_end():
+            supervisor.close()
+            return
         host.loop.turn()
 
 

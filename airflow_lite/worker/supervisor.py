@@ -8,12 +8,13 @@ import logging
 import os
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 
 from airflow_lite.core.launch import Callback, Launch, Outcome, Started
 from airflow_lite.core.states import TaskState
 from airflow_lite.processes.host import Host
 from airflow_lite.store import callbacks, jobs, launches, results
-from airflow_lite.store.database import Db, Refused
+from airflow_lite.store.database import Db, Refused, Unavailable
 from airflow_lite.wire.messages import Load, Offer
 from airflow_lite.worker import log_storage
 from airflow_lite.worker.attempt import Attempt
@@ -60,9 +61,12 @@ class Supervisor:
         host.loop.every(_TICK_SECONDS, self.review_soon)
 
     @property
+    def has_work(self) -> bool:
+        return bool(self._tickets or self._attempts) or not self._follow_ups.is_idle
+
+    @property
     def is_idle(self) -> bool:
-        is_busy = self._tickets or self._attempts or self._must_review
-        return not is_busy and self._follow_ups.is_idle
+        return not self.has_work and not self._must_review
 
     @property
     def load(self) -> Load:
@@ -118,7 +122,8 @@ class Supervisor:
             self._log_storage.close()
         if self._membership:
             self._membership.lease.close()
-        self._job.end()
+        with suppress(*Unavailable):  # Its free lock says the same.
+            self._job.end()
 
     def _is_crowded(self) -> bool:
         """While more tries are starting than the cores can take, results gather for one commit."""

@@ -134,3 +134,20 @@ def test_a_database_restart_costs_no_task(tmp_path, postgres):
         assert_each_step_happened_once(deployment)
     finally:
         deployment.close()
+
+
+def test_a_scheduler_that_stops_during_an_outage_leaves_no_process(tmp_path, postgres):
+    deployment = Deployment(tmp_path / "home", postgres.new_database())
+    try:
+        scheduler = start_pipeline(deployment)["scheduler"]
+        deployment.release("first")
+        assert_each_step_happened_once(deployment)
+        deployment.store.close()
+        postgres.stop()
+        try:
+            scheduler.terminate()
+            wait_for(lambda: not deployment.processes(), "every process to end")
+        finally:
+            postgres.start()
+    finally:
+        deployment.close()
