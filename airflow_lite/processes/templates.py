@@ -12,6 +12,7 @@ import time
 from collections import Counter
 from functools import partial
 
+from airflow_lite.config.installed_providers import MODULE_PREFIX
 from airflow_lite.config.settings import Settings
 from airflow_lite.core.parse_report import is_unchanged
 from airflow_lite.processes.child import Child
@@ -72,9 +73,7 @@ class Templates:
             load.libraries = tuple(dict.fromkeys((*earlier.libraries, *load.libraries)))
             load.is_large |= earlier.is_large
         self._loads[load.fileloc] = load
-        repeats = max(1, self._cold_tries[load.fileloc]) if self._is_dynamic(load) else 1
-        libraries = self._fit_libraries(load)
-        if libraries and load.cpu_seconds * repeats > _SLOW_LOAD_SECONDS:
+        if (libraries := self._fit_libraries(load)) and self._cost(load) > _SLOW_LOAD_SECONDS:
             self._build(BecomeTemplate(libraries=libraries))
         if was_for_a_try:
             self._build_static_if_worthwhile(load.fileloc)
@@ -128,6 +127,12 @@ class Templates:
     def _fit_libraries(self, load: Loaded) -> tuple[str, ...]:
         libraries = tuple(name for name in load.libraries if name not in self._unfit)
         return () if libraries in self._unfit else libraries
+
+    def _cost(self, load: Loaded) -> float:
+        """A hook that is quick to import still adds up, if every try imports it."""
+        uses_providers = any(name.startswith(MODULE_PREFIX) for name in load.libraries)
+        tries = self._cold_tries[load.fileloc] if uses_providers and self._is_dynamic(load) else 1
+        return load.cpu_seconds * max(tries, 1)
 
     def _is_dynamic(self, load: Loaded) -> bool:
         return self._dynamic_files.get(load.fileloc) == load.files

@@ -119,3 +119,21 @@ def test_the_built_in_hooks_are_found_by_their_connection_type(monkeypatch):
     monkeypatch.setenv("AIRFLOW_CONN_INBOX", "fs://?path=/data")
 
     assert BaseHook.get_hook("inbox").get_path() == "/data"
+
+
+def test_a_hook_that_every_try_imports_comes_to_be_preloaded(pipeline):
+    pipeline.connect("data", "sqlite", host=str(pipeline.home / "data.db"))
+    pipeline.run(
+        """
+        from airflow.hooks.base import BaseHook
+        from airflow.providers.common.sql.operators.sql import SQLExecuteQueryOperator
+
+        def query():
+            was_loaded = "airflow.providers.sqlite.hooks.sqlite" in sys.modules
+            BaseHook.get_hook("data").run("SELECT 1")
+            assert was_loaded
+
+        with DAG("pipeline", **ONCE):
+            PythonOperator(task_id="query", python_callable=query, retries=1000, retry_delay=0)
+        """
+    )

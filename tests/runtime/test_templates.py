@@ -257,3 +257,24 @@ def test_a_try_does_not_wait_for_ever_for_a_template_that_is_stuck_in_its_file(h
     template.take().on_exit = endings.append
     wait_for(lambda: template.kill_if_stuck() or loop.turn(0.01) or len(endings) == 2)
     assert endings == [Unfit("its template died"), None]
+
+
+def test_a_static_file_renders_its_template_files_as_they_are_now(deployment):
+    deployment.write("dags/step.sh", "echo {{ 0 }} >> $AIRFLOW_HOME/steps.notes")
+    deployment.add_dag(
+        "steps",
+        """
+        def edit(context):
+            number = int(context["task"].task_id) + 1
+            text = "echo {{ %d }} >> $AIRFLOW_HOME/steps.notes" % number
+            (HOME / "dags/step.sh").write_text(text)
+
+        with DAG("steps", default_args={"on_execute_callback": edit}, **ONCE):
+            steps = [BashOperator(task_id=str(n), bash_command="step.sh") for n in range(25)]
+            for step, following in zip(steps, steps[1:]):
+                step >> following
+    """,
+    )
+    deployment.start()
+    assert deployment.wait_for_runs("steps") == ["success"]
+    assert deployment.notes("steps") == [str(number) for number in range(25)]

@@ -46,6 +46,13 @@ def test_a_users_macro_beats_an_airflow_1_key(result):
         assert result(Shows(text="{{ end_date }} {{ END_DATE }}")) == "mine 2024-01-01"
 
 
+def test_one_dags_macros_reach_no_other(result, run):
+    with DAG("first", user_defined_macros={"table": "orders"}):
+        assert result(Shows(text="{{ table }}")) == "orders"
+    with DAG("second"):
+        assert "'table' is undefined" in run(Shows(text="{{ table }}")).error
+
+
 def test_jinja_options_are_honoured(result):
     with DAG("d", jinja_environment_kwargs={"variable_start_string": "<<"}):
         assert result(Shows(text="<< ds }}")) == "2024-01-01"

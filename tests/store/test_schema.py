@@ -71,3 +71,13 @@ def test_secrets_are_encrypted_at_rest(sim):
         assert "hidden" not in repr(stored)
         assert variables.find(db, "v", cipher).value == "hidden 数据"
         assert connections.find(db, "c", cipher) == record
+
+
+def test_reserving_the_log_grows_it_and_stores_nothing(tmp_path):
+    store = Store.open(Settings({"AIRFLOW_HOME": str(tmp_path)}), create=True)
+    size = (tmp_path / "airflow.db").stat().st_size
+    store.reserve_log()
+    assert (tmp_path / "airflow.db-wal").stat().st_size > 1000 * 4096
+    assert "ballast" not in inspect(store.engine).get_table_names()
+    store.close()
+    assert (tmp_path / "airflow.db").stat().st_size == size

@@ -118,6 +118,12 @@ def load(environment: jinja2.Environment, name: str) -> jinja2.Template:
         raise UserError(f"The template {name!r} is not UTF-8 text. Save it as UTF-8.") from None
 
 
+def precompile_file(environment: jinja2.Environment, name: str) -> None:
+    """Only where the result is kept on disk. A DAG's own loader might do anything."""
+    if isinstance(environment.bytecode_cache, _CompiledFiles):
+        environment.get_template(name)
+
+
 class _Names(Mapping[str, Any]):
     """What a template can see. Jinja's own `render` would work out the whole context first."""
 

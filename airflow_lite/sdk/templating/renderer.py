@@ -100,15 +100,20 @@ class Renderer:
         self._owner._render_nested_template_fields(value, self._context, self._given, self._seen)
         return value
 
-    def template_of(self, text: str) -> Any:
+    def precompile(self, text: str) -> None:
         if text.endswith(self._extensions):
-            return _engine().load(self.environment, text)
-        return _engine().compiled(self.environment, text) if self._needs_jinja(text) else None
+            _engine().precompile_file(self.environment, text)
+        elif _has_markup(text):
+            _engine().compiled(self.environment, text)
 
     def _render_text(self, text: str) -> Any:
-        if template := self.template_of(text):
-            return _engine().render(template, self._context)
-        return text.removesuffix("\n")  # As Jinja would.
+        if text.endswith(self._extensions):
+            template = _engine().load(self.environment, text)
+        elif self._needs_jinja(text):
+            template = _engine().compiled(self.environment, text)
+        else:
+            return text.removesuffix("\n")  # As Jinja would.
+        return _engine().render(template, self._context)
 
     def _needs_jinja(self, text: str) -> bool:
         is_customised = self._given or (self._dag and self._dag.jinja_environment_kwargs)
@@ -163,4 +168,4 @@ def precompile_fields(task: Any) -> None:
     renderer = Renderer(task, None, None, set())
     for text in _texts([fields, getattr(task, "partial_kwargs", None)]):
         with suppress(Exception):
-            renderer.template_of(text)
+            renderer.precompile(text)
