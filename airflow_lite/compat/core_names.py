@@ -48,9 +48,9 @@ NAMES: Table = {
         "sdk.task_group": "TaskGroup",
         "sdk.task_instance": "TaskInstance",
         "sdk.templating": "literal",
-        "sdk.timetables": _TIMETABLES,
+        "sdk.built_in_timetables": _TIMETABLES,
         "sdk.variable": "Variable",
-        "sdk.xcom": "BaseXCom",
+        "sdk.xcom_model": "BaseXCom",
         "sdk.xcom_arg": "XComArg",
     },
     "airflow.models": {
@@ -63,7 +63,7 @@ NAMES: Table = {
         "sdk.params": "Param",
         "sdk.task_instance": "TaskInstance",
         "sdk.variable": "Variable",
-        "sdk.xcom": "XCom=BaseXCom XCOM_RETURN_KEY",
+        "sdk.xcom_model": "XCom=BaseXCom XCOM_RETURN_KEY",
     },
     # DAGs, tasks and groups
     "airflow.models.dag": {"sdk.dag": "DAG", "sdk.decorators": "dag"},
@@ -141,7 +141,8 @@ NAMES: Table = {
     },
     "airflow.models.xcom airflow.sdk.execution_time.xcom "
     "airflow.sdk.bases.xcom airflow.utils.xcom": {
-        "sdk.xcom": "XCom=BaseXCom BaseXCom XCOM_RETURN_KEY LazyXComSelectSequence=LazyXComSequence"
+        "sdk.xcom_model": "XCom=BaseXCom BaseXCom XCOM_RETURN_KEY",
+        "sdk.xcom": "LazyXComSelectSequence=LazyXComSequence",
     },
     "airflow.serialization.serde airflow.sdk.serde": {"sdk.xcom_codec": "serialize deserialize"},
     "airflow.utils.timeout airflow.sdk.execution_time.timeout": {
@@ -199,18 +200,21 @@ NAMES: Table = {
         "sdk.timetables": "DagRunInfo DataInterval TimeRestriction Timetable"
     },
     "airflow.timetables.interval": {
-        "sdk.timetables": "CronDataIntervalTimetable DeltaDataIntervalTimetable"
+        "sdk.built_in_timetables": "CronDataIntervalTimetable DeltaDataIntervalTimetable"
     },
     "airflow.timetables.trigger": {
-        "sdk.timetables": "CronTriggerTimetable DeltaTriggerTimetable MultipleCronTriggerTimetable"
+        "sdk.built_in_timetables": "CronTriggerTimetable DeltaTriggerTimetable "
+        "MultipleCronTriggerTimetable"
     },
-    "airflow.timetables.events": {"sdk.timetables": "EventsTimetable"},
+    "airflow.timetables.events": {"sdk.built_in_timetables": "EventsTimetable"},
     "airflow.timetables.simple": {
-        "sdk.timetables": "ContinuousTimetable NullTimetable OnceTimetable "
+        "sdk.built_in_timetables": "ContinuousTimetable NullTimetable OnceTimetable "
         "DatasetTriggeredTimetable AssetTriggeredTimetable=DatasetTriggeredTimetable"
     },
-    "airflow.timetables.datasets": {"sdk.timetables": "DatasetOrTimeSchedule"},
-    "airflow.timetables.assets": {"sdk.timetables": "AssetOrTimeSchedule=DatasetOrTimeSchedule"},
+    "airflow.timetables.datasets": {"sdk.built_in_timetables": "DatasetOrTimeSchedule"},
+    "airflow.timetables.assets": {
+        "sdk.built_in_timetables": "AssetOrTimeSchedule=DatasetOrTimeSchedule"
+    },
     # Constants, errors and small tools
     "airflow.exceptions airflow.sdk.exceptions": {
         "sdk.exceptions": "* FailStopDagInvalidTriggerRule=FailFastDagInvalidTriggerRule"

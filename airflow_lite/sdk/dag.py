@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
-from functools import cached_property, partial
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal, Self
 
@@ -14,13 +14,14 @@ from airflow_lite.config.settings import current_settings
 from airflow_lite.core.errors import suggestion
 from airflow_lite.sdk import scope, templating
 from airflow_lite.sdk.dag_graph import TaskGraph
-from airflow_lite.sdk.dag_history import DagHistory
+from airflow_lite.sdk.dag_runs import DagRuns
+from airflow_lite.sdk.dag_schedule import DagSchedule
 from airflow_lite.sdk.enums import NOTSET
 from airflow_lite.sdk.identifiers import validate_key
 from airflow_lite.sdk.params import DagParam, ParamsDict
 from airflow_lite.sdk.task_group import TaskGroup
 from airflow_lite.sdk.task_options import as_duration, as_list
-from airflow_lite.sdk.timetables import Timetable, timetable_for
+from airflow_lite.sdk.timetables import Timetable
 from airflow_lite.sdk.timezone import as_moment, convert_to_utc, default_timezone
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ WITHOUT_EFFECT = ("disable_bundle_versioning", "rerun_with_latest_version")
 """There are no DAG bundles: a try always runs the file as it is now."""
 
 
-class DAG(TaskGraph, DagHistory):
+class DAG(TaskGraph, DagSchedule, DagRuns):
     _native_era: Literal[2, 3] = 2
     parent_dag: DAG | None = None
     partial = False
@@ -125,7 +126,7 @@ class DAG(TaskGraph, DagHistory):
     def _set_dates(self, start_date: Any, end_date: Any) -> None:
         """The zone of the start date is the DAG's. All dates are kept in UTC."""
         first = start_date or self.default_args.get("start_date")
-        self.timezone: Any = as_moment(first, "start_date").tzinfo if first else default_timezone()
+        self.timezone = as_moment(first, "start_date").tzinfo if first else default_timezone()
 
         def in_utc(value: Any, name: str) -> datetime | None:
             if isinstance(value, datetime) and value.tzinfo is None:
@@ -148,34 +149,6 @@ class DAG(TaskGraph, DagHistory):
         scope.dags.pop()
         if self.auto_register and scope.collections and exception[0] is None:
             scope.collections[-1].append(self)
-
-    @cached_property
-    def timetable(self) -> Timetable:
-        return timetable_for(self.schedule_interval, self.timezone, self.era)
-
-    @property
-    def schedule_interval(self) -> Any:
-        if self.schedule is NOTSET:
-            return timedelta(days=1) if self.era == 2 else None
-        return self.schedule
-
-    @schedule_interval.setter
-    def schedule_interval(self, schedule: Any) -> None:
-        self.schedule = schedule
-        vars(self).pop("timetable", None)
-
-    @property
-    def normalized_schedule_interval(self) -> Any:
-        schedule = self.schedule_interval
-        if not isinstance(schedule, str):
-            return schedule
-        from airflow_lite.core.cron import PRESETS  # Most files never need croniter.
-
-        return None if schedule == "@once" else PRESETS.get(schedule, schedule)
-
-    @property
-    def dataset_triggers(self) -> Any:
-        return self.timetable.dataset_condition
 
     @property
     def safe_dag_id(self) -> str:
@@ -225,37 +198,6 @@ class DAG(TaskGraph, DagHistory):
 
     def validate(self) -> None:
         import_module("airflow_lite.sdk.validation").validate(self)
-
-    def test(self, *args: Any, **kwargs: Any) -> Any:
-        """Run the DAG once, here and now, and return the run."""
-        return self._local_runs().test_dag(self, *args, **kwargs)
-
-    def run(self, *args: Any, **kwargs: Any) -> None:
-        self._local_runs().run_dag(self, *args, **kwargs)
-
-    def create_dagrun(self, *args: Any, **kwargs: Any) -> Any:
-        return self._local_runs().create_dagrun(self, *args, **kwargs)
-
-    def clear(self, *args: Any, **kwargs: Any) -> Any:
-        return self._local_runs().clear_dag(self, *args, **kwargs)
-
-    def sync_to_db(self, *args: Any, **kwargs: Any) -> None:
-        self._local_runs().store_dag(self)
-
-    def set_task_instance_state(
-        self, *, task_id: str, map_indexes: Any = None, commit: bool = True, **options: Any
-    ) -> Any:
-        task = self.get_task(task_id)
-        tasks = [task] if map_indexes is None else [(task, index) for index in map_indexes]
-        marking = import_module("airflow_lite.compat.marking")
-        return marking.set_state(tasks, commit=commit, **options)
-
-    def cli(self) -> None:
-        self._local_runs().dag_cli(self)
-
-    def _local_runs(self) -> Any:
-        """These need the scheduler's own code, which a DAG file must not pay for loading."""
-        return import_module("airflow_lite.compat.local_runs")
 
 
 class _EveryDag(type):

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, cast
 
 from airflow_lite.core.errors import suggestion
 from airflow_lite.core.limits import MOST_TASKS
-from airflow_lite.sdk import dag_parts
 from airflow_lite.sdk.exceptions import (
     AirflowDagCycleException,
     AirflowException,
@@ -136,7 +135,9 @@ class TaskGraph(LoggingMixin):
         task_regex: Any = None,
     ) -> Any:
         """`task_regex` is Airflow 1.10's name for the first argument."""
-        return dag_parts.subset(
+        from airflow_lite.sdk.dag_parts import subset
+
+        return subset(
             self,
             task_regex or task_ids_or_regex or (),
             downstream=include_downstream,
@@ -147,7 +148,9 @@ class TaskGraph(LoggingMixin):
     sub_dag = partial_subset
 
     def get_tree_view(self) -> str:
-        return "".join(f"{line}\n" for line in dag_parts.outline(self.roots))
+        from airflow_lite.sdk.dag_parts import outline
+
+        return "".join(f"{line}\n" for line in outline(self.roots))
 
     def tree_view(self) -> None:
         print(self.get_tree_view(), end="")

@@ -13,25 +13,20 @@ from airflow_lite.core.launch import Launch
 from airflow_lite.core.records import InstanceRecord
 from airflow_lite.core.requests import (
     ClearInstances,
-    DeleteXComs,
     FindInstances,
     MarkInstance,
-    PullXComs,
-    PushXCom,
 )
-from airflow_lite.core.spec import RETURN_KEY
 from airflow_lite.core.states import RunState, TaskState
-from airflow_lite.sdk import xcom
 from airflow_lite.sdk.backend import ask
 from airflow_lite.sdk.context import Context
 from airflow_lite.sdk.context_values import context_for
 from airflow_lite.sdk.dag_run import DagRun
-from airflow_lite.sdk.enums import NOTSET
 from airflow_lite.sdk.logging_mixin import LoggingMixin
 from airflow_lite.sdk.node import TaskNode
 from airflow_lite.sdk.record_view import RecordView
 from airflow_lite.sdk.state_queries import StateQueries
 from airflow_lite.sdk.stored import Stored
+from airflow_lite.sdk.xcom import XComMethods
 
 
 class TaskInstanceKey(NamedTuple):
@@ -42,7 +37,7 @@ class TaskInstanceKey(NamedTuple):
     map_index: int = -1
 
 
-class TaskInstance(RecordView, StateQueries, LoggingMixin, metaclass=Stored):
+class TaskInstance(RecordView, XComMethods, StateQueries, LoggingMixin, metaclass=Stored):
     record: InstanceRecord
     state: TaskState | None
     task: Any = None
@@ -248,70 +243,3 @@ class TaskInstance(RecordView, StateQueries, LoggingMixin, metaclass=Stored):
             return None
         found = ask(FindInstances(self.dag_id, [self.record.run_id], task_ids=[self.task_id]))
         return sum(record.state != TaskState.REMOVED for record in found)
-
-    def xcom_push(
-        self, key: str, value: Any, execution_date: Any = None, session: Any = None
-    ) -> None:
-        instance = self.record.key
-        text = xcom.stored_form(value, instance, key)
-        has_run = self.dag_run.record.id != 0
-        if self.test_mode or not has_run:
-            xcom.unstored[instance, key] = text
-        if has_run:
-            ask(PushXCom(instance, key, text, self.launch.token if self.launch else None))
-
-    def clear_xcom_data(self, session: Any = None) -> None:
-        ask(DeleteXComs(self.record.key))
-
-    def xcom_pull(
-        self,
-        task_ids: str | Iterable[str] | None = None,
-        dag_id: str | None = None,
-        key: str | None = RETURN_KEY,
-        include_prior_dates: bool = False,
-        session: Any = None,
-        *,
-        map_indexes: int | Iterable[int] | None = None,
-        default: Any = None,
-        run_id: str | None = None,
-    ) -> Any:
-        """Return one value, or a list for several tasks, several indexes or a mapped task."""
-        is_airflow_3 = getattr(self.task and self.task._dag, "era", 2) == 3
-        if task_ids is None and is_airflow_3:
-            task_ids = self.task_id
-        tasks = [task_ids] if isinstance(task_ids, str) else _listed(task_ids)
-        indexes = [map_indexes] if isinstance(map_indexes, int) else _listed(map_indexes)
-        dag_id, run_id = dag_id or self.record.dag_id, run_id or self.record.run_id
-        records = xcom.pull(PullXComs(dag_id, run_id, tasks, key, indexes, include_prior_dates))
-        if isinstance(task_ids, str | None) and isinstance(map_indexes, int | None):
-            if not records:
-                return default
-            in_latest_run = [record for record in records if record.run_id == records[0].run_id]
-            newest = max(in_latest_run, key=lambda record: record.timestamp)
-            if newest.map_index < 0 or map_indexes is not None:
-                return xcom.value_of(dag_id, newest)
-            records = in_latest_run
-        if indexes:
-            records.sort(key=lambda record: indexes.index(record.map_index))
-        values: dict[str, list[Any]] = {task_id: [] for task_id in tasks or ()}
-        for record in records:
-            values.setdefault(record.task_id, []).append(xcom.value_of(dag_id, record))
-        missing = [default] if is_airflow_3 else []
-        return [value for of_task in values.values() for value in of_task or missing]
-
-    def item_of(self, source: TaskNode, index: int) -> Any:
-        return xcom.pull_item(source.dag_id, self.record.run_id, source.task_id, index)
-
-    def output_of(self, source: TaskNode, key: str) -> Any:
-        """Return what an `XComArg` stands for in this instance, or `NOTSET`."""
-        group = source.get_closest_mapped_task_group()
-        is_alongside = group is not None and group is self.task.get_closest_mapped_task_group()
-        place = (source.dag_id, self.record.run_id, [source.task_id], key)
-        if source.get_needs_expansion() and not is_alongside:
-            return xcom.LazyXComSequence(PullXComs(*place))
-        records = xcom.pull(PullXComs(*place, [self.map_index if is_alongside else -1]))
-        return xcom.value_of(source.dag_id, records[0]) if records else NOTSET
-
-
-def _listed(items: Iterable[Any] | None) -> list[Any] | None:
-    return None if items is None else list(items)

@@ -2,164 +2,40 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from types import SimpleNamespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from airflow_lite.config.settings import current_settings
 from airflow_lite.core.clock import utcnow
 from airflow_lite.core.limits import LARGEST_XCOM, LONGEST_XCOM_KEY, check_shape, too_large
-from airflow_lite.core.records import InstanceKey, XComRecord
+from airflow_lite.core.records import InstanceKey, InstanceRecord, XComRecord
 from airflow_lite.core.requests import DeleteXComs, PullItem, PullXComs, PushXCom
 from airflow_lite.core.spec import RETURN_KEY
 from airflow_lite.sdk import xcom_codec
 from airflow_lite.sdk.backend import ask
 from airflow_lite.sdk.callables import determine_kwargs
-from airflow_lite.sdk.dag_run import run_id_at
 from airflow_lite.sdk.enums import NOTSET
 from airflow_lite.sdk.module_loading import import_string
-from airflow_lite.sdk.stored import Stored
-from airflow_lite.sdk.task_options import as_list
 from airflow_lite.sdk.xcom_arg import LazyItems
 
-XCOM_RETURN_KEY = RETURN_KEY
+if TYPE_CHECKING:
+    from airflow_lite.core.launch import Launch
+    from airflow_lite.sdk.node import TaskNode
 
 unstored: dict[tuple[InstanceKey, str], str] = {}
 """What the running try can pull although the database lacks it, such as its own result."""
 
 
-class _Rows(list[Any]):
-    """Airflow's `get_many` gives a query, which is read in these ways too."""
-
-    def all(self) -> list[Any]:
-        return list(self)
-
-    def first(self) -> Any:
-        return self[0] if self else None
-
-    def count(self, *value: Any) -> int:
-        return super().count(*value) if value else len(self)
-
-
-class BaseXCom(metaclass=Stored):
-    """A subclass named in `[core] xcom_backend` can keep values elsewhere, and store references."""
-
-    XCOM_RETURN_KEY = RETURN_KEY
-
-    @staticmethod
-    def serialize_value(value: Any, **place: Any) -> Any:
-        return value
-
-    @staticmethod
-    def deserialize_value(result: Any) -> Any:
-        return result.value
-
-    @classmethod
-    def set(
-        cls,
-        key: str,
-        value: Any,
-        task_id: str,
-        dag_id: str,
-        execution_date: Any = None,
-        session: Any = None,
-        *,
-        run_id: str | None = None,
-        map_index: int | None = -1,
-    ) -> None:
-        run_id = run_id or run_id_at(dag_id, execution_date)
-        instance = InstanceKey(dag_id, run_id, task_id, -1 if map_index is None else map_index)
-        ask(PushXCom(instance, key, stored_form(value, instance, key)))
-
-    @classmethod
-    def get_value(cls, *, ti_key: Any, key: str | None = None, session: Any = None) -> Any:
-        place = {name: getattr(ti_key, name) for name in InstanceKey.__struct_fields__}
-        return cls.get_one(key=key, **place)
-
-    @classmethod
-    def get_one(
-        cls,
-        execution_date: Any = None,
-        key: str | None = None,
-        task_id: str | None = None,
-        dag_id: str = "",
-        include_prior_dates: bool = False,
-        session: Any = None,
-        *,
-        run_id: str | None = None,
-        map_index: int | None = None,
-    ) -> Any:
-        found = cls.get_many(
-            execution_date, key, task_id, dag_id, map_index, include_prior_dates, run_id=run_id
-        )
-        return found[0].value if found else None
-
-    @classmethod
-    def get_many(
-        cls,
-        execution_date: Any = None,
-        key: str | None = None,
-        task_ids: Any = None,
-        dag_ids: Any = None,
-        map_indexes: Any = None,
-        include_prior_dates: bool = False,
-        limit: int | None = None,
-        session: Any = None,
-        *,
-        run_id: str | None = None,
-    ) -> list[Any]:
-        if not dag_ids:
-            raise ValueError("Say which DAG's XComs are wanted.")
-        filters = (
-            as_list(task_ids) or None,
-            key,
-            as_list(map_indexes) or None,
-            include_prior_dates,
-        )
-        rows = [
-            _row(dag_id, record, value_of(dag_id, record))
-            for dag_id in as_list(dag_ids)
-            for record in pull(
-                PullXComs(dag_id, run_id or run_id_at(dag_id, execution_date), *filters)
-            )
-        ]
-        return _Rows(rows[:limit])
-
-    @classmethod
-    def delete(
-        cls,
-        key: Any = None,
-        task_id: str = "",
-        dag_id: str = "",
-        run_id: str = "",
-        map_index: int | None = None,
-        *,
-        xcoms: Any = None,
-        session: Any = None,
-    ) -> None:
-        """Takes Airflow 3's key and place, or Airflow 2's rows."""
-        if not task_id:
-            for row in as_list(key if xcoms is None else xcoms):
-                cls.delete(row.key, row.task_id, row.dag_id, row.run_id, row.map_index)
-            return
-        instance = InstanceKey(dag_id, run_id, task_id, -1 if map_index is None else map_index)
-        ask(DeleteXComs(instance, key))
-
-    @classmethod
-    def clear(
-        cls, *, dag_id: str, task_id: str, run_id: str, map_index: int | None = None, **_: Any
-    ) -> None:
-        cls.delete(None, task_id, dag_id, run_id, map_index)
-
-
 @cache
 def _custom_backend() -> Any:
-    path = current_settings().xcom_backend
-    backend = import_string(path) if path else BaseXCom
-    return None if backend is BaseXCom else backend
+    if not (path := current_settings().xcom_backend):
+        return None
+    backend = import_string(path)
+    return None if backend is import_string("airflow_lite.sdk.xcom_model.BaseXCom") else backend
 
 
 def stored_form(value: Any, instance: InstanceKey, key: str) -> str:
@@ -180,10 +56,10 @@ def stored_form(value: Any, instance: InstanceKey, key: str) -> str:
 def value_of(dag_id: str, record: XComRecord) -> Any:
     value = xcom_codec.decode(record.value)
     backend = _custom_backend()
-    return backend.deserialize_value(_row(dag_id, record, value)) if backend else value
+    return backend.deserialize_value(as_row(dag_id, record, value)) if backend else value
 
 
-def _row(dag_id: str, record: XComRecord, value: Any) -> SimpleNamespace:
+def as_row(dag_id: str, record: XComRecord, value: Any) -> SimpleNamespace:
     return SimpleNamespace(**msgspec.structs.asdict(record) | {"dag_id": dag_id, "value": value})
 
 
@@ -227,3 +103,80 @@ class LazyXComSequence(LazyItems):
             return list(self)[index]
         one = ask(msgspec.structs.replace(self._request, offset=index, limit=1))
         return value_of(self._request.dag_id, one[0])
+
+
+class XComMethods:
+    """How a task instance pushes and pulls."""
+
+    record: InstanceRecord
+    task: Any
+    dag_run: Any
+    launch: Launch | None
+    test_mode: bool
+
+    def xcom_push(
+        self, key: str, value: Any, execution_date: Any = None, session: Any = None
+    ) -> None:
+        instance = self.record.key
+        text = stored_form(value, instance, key)
+        has_run = self.dag_run.record.id != 0
+        if self.test_mode or not has_run:
+            unstored[instance, key] = text
+        if has_run:
+            ask(PushXCom(instance, key, text, self.launch.token if self.launch else None))
+
+    def clear_xcom_data(self, session: Any = None) -> None:
+        ask(DeleteXComs(self.record.key))
+
+    def xcom_pull(
+        self,
+        task_ids: str | Iterable[str] | None = None,
+        dag_id: str | None = None,
+        key: str | None = RETURN_KEY,
+        include_prior_dates: bool = False,
+        session: Any = None,
+        *,
+        map_indexes: int | Iterable[int] | None = None,
+        default: Any = None,
+        run_id: str | None = None,
+    ) -> Any:
+        """Return one value, or a list for several tasks, several indexes or a mapped task."""
+        is_airflow_3 = getattr(self.task and self.task._dag, "era", 2) == 3
+        if task_ids is None and is_airflow_3:
+            task_ids = self.record.task_id
+        tasks = [task_ids] if isinstance(task_ids, str) else _listed(task_ids)
+        indexes = [map_indexes] if isinstance(map_indexes, int) else _listed(map_indexes)
+        dag_id, run_id = dag_id or self.record.dag_id, run_id or self.record.run_id
+        records = pull(PullXComs(dag_id, run_id, tasks, key, indexes, include_prior_dates))
+        if isinstance(task_ids, str | None) and isinstance(map_indexes, int | None):
+            if not records:
+                return default
+            in_latest_run = [record for record in records if record.run_id == records[0].run_id]
+            newest = max(in_latest_run, key=lambda record: record.timestamp)
+            if newest.map_index < 0 or map_indexes is not None:
+                return value_of(dag_id, newest)
+            records = in_latest_run
+        if indexes:
+            records.sort(key=lambda record: indexes.index(record.map_index))
+        values: dict[str, list[Any]] = {task_id: [] for task_id in tasks or ()}
+        for record in records:
+            values.setdefault(record.task_id, []).append(value_of(dag_id, record))
+        missing = [default] if is_airflow_3 else []
+        return [value for of_task in values.values() for value in of_task or missing]
+
+    def item_of(self, source: TaskNode, index: int) -> Any:
+        return pull_item(source.dag_id, self.record.run_id, source.task_id, index)
+
+    def output_of(self, source: TaskNode, key: str) -> Any:
+        """Return what an `XComArg` stands for in this instance, or `NOTSET`."""
+        group = source.get_closest_mapped_task_group()
+        is_alongside = group is not None and group is self.task.get_closest_mapped_task_group()
+        place = (source.dag_id, self.record.run_id, [source.task_id], key)
+        if source.get_needs_expansion() and not is_alongside:
+            return LazyXComSequence(PullXComs(*place))
+        records = pull(PullXComs(*place, [self.record.map_index if is_alongside else -1]))
+        return value_of(source.dag_id, records[0]) if records else NOTSET
+
+
+def _listed(items: Iterable[Any] | None) -> list[Any] | None:
+    return None if items is None else list(items)

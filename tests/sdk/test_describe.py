@@ -13,7 +13,7 @@ from airflow_lite.core.codec import to_json
 from airflow_lite.core.spec import DagSpec, Length
 from airflow_lite.operators.empty import EmptyOperator
 from airflow_lite.operators.python import PythonOperator
-from airflow_lite.sdk import timetables
+from airflow_lite.sdk import built_in_timetables, timetables
 from airflow_lite.sdk.dag import DAG, SdkDAG
 from airflow_lite.sdk.datasets import Asset, Dataset
 from airflow_lite.sdk.decorators import asset, task, task_group
@@ -138,9 +138,9 @@ def test_a_relativedelta_keeps_its_weekday():
 
 
 def test_a_dag_can_run_on_datasets_and_on_time():
-    timetable = timetables.CronTriggerTimetable("0 1 * * *", timezone="UTC")
+    timetable = built_in_timetables.CronTriggerTimetable("0 1 * * *", timezone="UTC")
     either = Dataset("s3://ann@bucket/a/") | Dataset("b")
-    schedule = timetables.DatasetOrTimeSchedule(timetable=timetable, datasets=either)
+    schedule = built_in_timetables.DatasetOrTimeSchedule(timetable=timetable, datasets=either)
     spec = describe(DAG("d", start_date=DAY, schedule=schedule))
     assert spec.datasets.is_met({"s3://bucket/a"})
     assert isinstance(spec.schedule, schedules.Ticks)

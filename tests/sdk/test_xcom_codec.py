@@ -15,8 +15,8 @@ import pytest
 
 from airflow_lite.sdk.datasets import Asset
 from airflow_lite.sdk.decorators import task
-from airflow_lite.sdk.xcom import BaseXCom
 from airflow_lite.sdk.xcom_codec import decode, encode
+from airflow_lite.sdk.xcom_model import BaseXCom
 
 
 @dataclass

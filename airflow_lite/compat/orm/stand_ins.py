@@ -11,7 +11,7 @@ from airflow_lite.sdk.dag_run import DagRun
 from airflow_lite.sdk.stored import Stored
 from airflow_lite.sdk.task_instance import TaskInstance
 from airflow_lite.sdk.variable import Variable
-from airflow_lite.sdk.xcom import BaseXCom
+from airflow_lite.sdk.xcom_model import BaseXCom
 
 _MODELS: dict[type, Any] = {
     Connection: configured.Connection,

@@ -1,33 +1,62 @@
-"""What a DAG can tell about its schedule and its runs."""
+"""When the runs of a DAG are due."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import Any, Literal
 
 from pendulum import DateTime
 
 from airflow_lite.core.clock import plain_utc, utcnow
-from airflow_lite.core.requests import FindRuns, GetDag
-from airflow_lite.core.states import RunState
-from airflow_lite.sdk.backend import ask
-from airflow_lite.sdk.dag_run import DagRun
+from airflow_lite.core.schedules import Cron, Delta, Intervals, Ticks
+from airflow_lite.sdk.built_in_timetables import timetable_for
+from airflow_lite.sdk.enums import NOTSET
 from airflow_lite.sdk.node import TaskNode
-from airflow_lite.sdk.timetables import DagRunInfo, DataInterval, TimeRestriction
+from airflow_lite.sdk.timetables import DagRunInfo, DataInterval, TimeRestriction, Timetable
 from airflow_lite.sdk.timezone import convert_to_utc
 
 _INSTANT = timedelta(microseconds=1)
 
 
-class DagHistory:
-    dag_id: str
+class DagSchedule:
     task_dict: dict[str, TaskNode]
     start_date: datetime | None
     end_date: datetime | None
     catchup: bool
-    timetable: Any
+    schedule: Any
+    timezone: Any
+    era: Literal[2, 3]
+
+    @cached_property
+    def timetable(self) -> Timetable:
+        return timetable_for(self.schedule_interval, self.timezone, self.era)
+
+    @property
+    def schedule_interval(self) -> Any:
+        if self.schedule is NOTSET:
+            return timedelta(days=1) if self.era == 2 else None
+        return self.schedule
+
+    @schedule_interval.setter
+    def schedule_interval(self, schedule: Any) -> None:
+        self.schedule = schedule
+        vars(self).pop("timetable", None)
+
+    @property
+    def normalized_schedule_interval(self) -> Any:
+        schedule = self.schedule_interval
+        if not isinstance(schedule, str):
+            return schedule
+        from airflow_lite.core.cron import PRESETS  # Most files never need croniter.
+
+        return None if schedule == "@once" else PRESETS.get(schedule, schedule)
+
+    @property
+    def dataset_triggers(self) -> Any:
+        return self.timetable.dataset_condition
 
     def time_restriction(self) -> TimeRestriction:
         """Return the dates within which any task may run."""
@@ -87,11 +116,9 @@ class DagHistory:
         return DataInterval(run.data_interval_start, run.data_interval_end)
 
     def following_schedule(self, dttm: datetime) -> DateTime | None:
-        ticks: list[datetime]
-        if ticks := [
-            cadence.after(plain_utc(convert_to_utc(dttm))) for cadence in self._cadences()
-        ]:
-            return convert_to_utc(min(ticks))
+        moment = plain_utc(convert_to_utc(dttm))
+        if cadences := self._cadences():
+            return convert_to_utc(min(cadence.after(moment) for cadence in cadences))
         if not self.timetable.periodic:
             return None
         restriction = TimeRestriction(convert_to_utc(dttm) + _INSTANT, None, True)
@@ -101,71 +128,12 @@ class DagHistory:
         return convert_to_utc(info.data_interval[0]) if isinstance(info, DagRunInfo) else None
 
     def previous_schedule(self, dttm: datetime) -> DateTime | None:
-        ticks: list[datetime] = [
-            cadence.before(plain_utc(convert_to_utc(dttm))) for cadence in self._cadences()
-        ]
-        return convert_to_utc(max(ticks)) if ticks else None
+        moment = plain_utc(convert_to_utc(dttm))
+        ticks = (cadence.before(moment) for cadence in self._cadences())
+        return convert_to_utc(max(ticks, default=None))
 
-    def _cadences(self) -> tuple[Any, ...]:
+    def _cadences(self) -> tuple[Cron | Delta, ...]:
         schedule = self.timetable.core_schedule()
-        return (
-            (schedule.cadence,)
-            if hasattr(schedule, "cadence")
-            else getattr(schedule, "cadences", ())
-        )
-
-    def get_dagrun(
-        self, execution_date: Any = None, run_id: str | None = None, session: Any = None
-    ) -> DagRun | None:
-        if not (execution_date or run_id):
-            raise TypeError("get_dagrun needs an execution_date or a run_id.")
-        return next(iter(DagRun.find(self.dag_id, run_id, execution_date)), None)
-
-    def get_dagruns_between(
-        self, start_date: datetime, end_date: datetime, session: Any = None
-    ) -> list[DagRun]:
-        return DagRun.find(
-            self.dag_id, execution_start_date=start_date, execution_end_date=end_date
-        )
-
-    def get_last_dagrun(
-        self, session: Any = None, include_externally_triggered: bool = False
-    ) -> DagRun | None:
-        runs = ask(FindRuns(self.dag_id, limit=1 if include_externally_triggered else None))
-        wanted = (run for run in runs if include_externally_triggered or not run.external_trigger)
-        return next(map(DagRun, wanted), None)
-
-    def get_latest_execution_date(self, session: Any = None) -> DateTime | None:
-        run = self.get_last_dagrun(include_externally_triggered=True)
-        return run.logical_date if run else None
-
-    latest_execution_date = property(get_latest_execution_date)
-
-    def has_dag_runs(self, session: Any = None, include_externally_triggered: bool = True) -> bool:
-        return self.get_last_dagrun(session, include_externally_triggered) is not None
-
-    def get_active_runs(self) -> list[Any]:
-        return [run.logical_date for run in DagRun.find(self.dag_id, state=RunState.RUNNING)]
-
-    def get_num_active_runs(
-        self, external_trigger: bool | None = None, only_running: bool = True, session: Any = None
-    ) -> int:
-        states = [RunState.RUNNING] if only_running else [RunState.RUNNING, RunState.QUEUED]
-        return len(DagRun.find(self.dag_id, state=states, external_trigger=external_trigger))
-
-    def get_task_instances(
-        self, start_date: Any = None, end_date: Any = None, state: Any = None, session: Any = None
-    ) -> list[Any]:
-        """Without `start_date`, look at the last 30 days."""
-        runs = self.get_dagruns_between(start_date or utcnow() - timedelta(days=30), end_date)
-        return [instance for run in runs for instance in run.get_task_instances(state)]
-
-    def get_is_paused(self, session: Any = None) -> bool | None:
-        record = ask(GetDag(self.dag_id))
-        return record.is_paused if record else None
-
-    is_paused = property(get_is_paused)
-
-    def get_is_active(self, session: Any = None) -> bool | None:
-        record = ask(GetDag(self.dag_id))
-        return record.is_active if record else None
+        if isinstance(schedule, Intervals):
+            return (schedule.cadence,)
+        return schedule.cadences if isinstance(schedule, Ticks) else ()
