@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
+from airflow_lite.compat.sessions import release
 from airflow_lite.core.clock import utcnow
 from airflow_lite.core.requests import ClearInstances
 from airflow_lite.operators.trigger_dag_run import start_run
@@ -38,8 +39,7 @@ def clear_task_instances(
     indexes = defaultdict(list)
     for ti in tis:
         indexes[ti.dag_id, ti.run_id, ti.map_index].append(ti.task_id)
-    if session is not None:
-        session.commit()  # The clear is made elsewhere, and would wait for this one's locks.
+    release(session)
     for (dag_id, run_id, index), task_ids in indexes.items():
         ask(ClearInstances(dag_id, [run_id], task_ids, map_indexes=[index]))
     if session is not None:

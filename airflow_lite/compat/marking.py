@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
+from airflow_lite.compat.sessions import release
 from airflow_lite.core.records import InstanceRecord, RunRecord
 from airflow_lite.core.states import RunState, TaskState
 from airflow_lite.operations.answers import own_store
@@ -47,7 +48,7 @@ def set_state(
         with own_store().reading() as db:
             changed |= {i.id: i for i in select_instances(db, selection) if i.state != state}
     if commit:
-        _release(session)
+        release(session)
         mark(own_store(), list(changed.values()), TaskState(state), by=_BY)
     return [TaskInstance.of(record) for record in changed.values()]
 
@@ -65,7 +66,7 @@ def _end_run(
     with own_store().reading() as db:
         changed = [TaskInstance.of(record) for record, _ in run_marks(db, run, state)]
     if commit:
-        _release(session)
+        release(session)
         mark_run(own_store(), dag.dag_id, run.run_id, state, by=_BY)
     return changed
 
@@ -79,8 +80,3 @@ def _run(dag_id: str, run_id: str | None, execution_date: Any) -> RunRecord:
     run_id = run_id or run_id_at(dag_id, execution_date)
     with own_store().reading() as db:
         return runs.get(db, dag_id, run_id)
-
-
-def _release(session: Any) -> None:
-    if session is not None:
-        session.commit()  # The change is made elsewhere, and would wait for this one's locks.

@@ -54,6 +54,12 @@ def provide_session(func: Callable[..., Any]) -> Callable[..., Any]:
     return with_session
 
 
+def release(session: Any) -> None:
+    """Call before a change that is made elsewhere, and would wait for this session's locks."""
+    if session is not None:
+        session.commit()
+
+
 @provide_session
 def merge_conn(conn: Any, session: Any = NEW_SESSION) -> None:
     """Store a Connection, unless one with its id exists."""

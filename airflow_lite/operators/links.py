@@ -2,9 +2,8 @@
 
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar
-from urllib.parse import quote, urlencode
 
-from airflow_lite.config.settings import current_settings
+from airflow_lite.sdk.dag_run import dag_page
 
 
 class BaseOperatorLink(ABC):
@@ -19,11 +18,6 @@ class BaseOperatorLink(ABC):
     @abstractmethod
     def get_link(self, operator: Any, *, ti_key: Any) -> str:
         """Called in the task's process once the operator has executed."""
-
-
-def dag_page(dag_id: str, run_id: str | None = None) -> str:
-    query = f"?{urlencode({'dag_run_id': run_id})}" if run_id else ""
-    return f"{current_settings().base_url}/dags/{quote(dag_id, safe='')}/grid{query}"
 
 
 class TriggerDagRunLink(BaseOperatorLink):

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
+from airflow_lite.sdk.backend import awaitable
 from airflow_lite.sdk.exceptions import AirflowException, AirflowNotFoundException
 from airflow_lite.sdk.logging_mixin import LoggingMixin
 from airflow_lite.sdk.masking import mask_secret
@@ -57,12 +58,7 @@ class Connection(LoggingMixin, metaclass=Stored):
         raise AirflowNotFoundException(f"The conn_id `{conn_id}` isn't defined")
 
     get = get_connection_from_secrets
-
-    @classmethod
-    async def async_get(cls, conn_id: str) -> Connection:
-        import asyncio
-
-        return await asyncio.to_thread(cls.get_connection_from_secrets, conn_id)
+    async_get: Any = classmethod(awaitable("get_connection_from_secrets"))
 
     @classmethod
     def from_uri(cls, uri: str, conn_id: str | None = None) -> Connection:

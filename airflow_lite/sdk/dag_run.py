@@ -5,7 +5,9 @@ from __future__ import annotations
 from datetime import datetime
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
+from urllib.parse import quote, urlencode
 
+from airflow_lite.config.settings import current_settings
 from airflow_lite.core.clock import plain_utc, utcnow
 from airflow_lite.core.records import RunRecord
 from airflow_lite.core.requests import DagIdsWithRuns, FindInstances, FindRuns, MarkRun
@@ -24,6 +26,12 @@ if TYPE_CHECKING:
 
 def stored_date(value: Any) -> datetime:
     return plain_utc(as_moment(value, "A run's date"))
+
+
+def dag_page(dag_id: str, run_id: str | None = None, **more: Any) -> str:
+    given = {name: v for name, v in {"dag_run_id": run_id, **more}.items() if v is not None}
+    query = f"?{urlencode(given)}" if given else ""
+    return f"{current_settings().base_url}/dags/{quote(dag_id, safe='')}/grid{query}"
 
 
 class DagRun(RecordView, LoggingMixin, metaclass=Stored):

@@ -18,7 +18,8 @@ class BaseHook(LoggingMixin):
 
     @classmethod
     async def aget_connection(cls, conn_id: str) -> Connection:
-        return await Connection.async_get(conn_id)
+        connection: Connection = await Connection.async_get(conn_id)
+        return connection
 
     @classmethod
     def get_connections(cls, conn_id: str) -> list[Connection]:

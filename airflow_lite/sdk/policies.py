@@ -4,13 +4,13 @@ import importlib.util
 import pkgutil
 from collections.abc import Callable
 from functools import cache
-from types import SimpleNamespace
 from typing import Any
 
 from airflow_lite.config.settings import Settings, current_settings
 from airflow_lite.sdk import entry_points
 from airflow_lite.sdk.dag import DAG
 from airflow_lite.sdk.exceptions import AirflowClusterPolicyError, AirflowClusterPolicySkipDag
+from airflow_lite.sdk.priority import FutureInstance
 
 _LOCAL_SETTINGS = "airflow_local_settings"
 _PLACEMENT = ("queue", "pool", "pool_slots", "priority_weight")
@@ -60,22 +60,11 @@ def _admit(dag: DAG, for_dags: list[Any], for_tasks: list[Any]) -> bool:
     return True
 
 
-class _FutureInstance(SimpleNamespace):
-    def __getattr__(self, name: str) -> Any:
-        raise AirflowClusterPolicyError(
-            f"task_instance_mutation_hook reads {name!r}, but airflow-lite calls it when a file is "
-            f"parsed, so it can read only {', '.join(vars(self))}."
-        )
-
-
 def _on_task(hook: Callable[[Any], None]) -> Callable[[Any], None]:
     """The scheduler runs no user code, so the hook is asked beforehand about each try."""
 
     def placement(task: Any, tries_made: int) -> dict[str, Any]:
-        before = {name: getattr(task, name) for name in _PLACEMENT}
-        known = {"dag_id": task.dag_id, "task_id": task.task_id, "operator": task.task_type}
-        known |= {"task": task, "try_number": tries_made, "max_tries": task.retries}
-        hook(instance := _FutureInstance(**known, **before, executor_config=task.executor_config))
+        hook(instance := FutureInstance.of(task, tries_made, "task_instance_mutation_hook"))
         return {name: getattr(instance, name) for name in _PLACEMENT}
 
     def policy(task: Any) -> None:

@@ -2,13 +2,22 @@
 
 from abc import ABC, abstractmethod
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, Self
 
-from airflow_lite.sdk.exceptions import AirflowException
+from airflow_lite.sdk.exceptions import AirflowClusterPolicyError
 from airflow_lite.sdk.module_loading import import_string
 
 _TRIES_AFTER_CLEARS = 16
 _MOST_TRIES = 256
+_KNOWN_OF_TASK = (
+    "dag_id",
+    "task_id",
+    "pool",
+    "pool_slots",
+    "priority_weight",
+    "queue",
+    "executor_config",
+)
 
 
 class PriorityWeightStrategy(ABC):
@@ -26,11 +35,19 @@ def as_strategy(value: Any) -> PriorityWeightStrategy | None:
     return value if isinstance(value, PriorityWeightStrategy) else None
 
 
-class _FutureInstance(SimpleNamespace):
+class FutureInstance(SimpleNamespace):
+    """What is known of a task's instances while its file is parsed. `_reader` is who asks."""
+
+    @classmethod
+    def of(cls, task: Any, tries_made: int, reader: str) -> Self:
+        known = {name: getattr(task, name) for name in _KNOWN_OF_TASK}
+        known |= {"task": task, "operator": task.task_type, "max_tries": task.retries}
+        return cls(**known, try_number=tries_made, _reader=reader)
+
     def __getattr__(self, name: str) -> Any:
-        raise AirflowException(
-            f"The weight_rule of {self.task_id!r} reads {name!r}, but airflow-lite calls it when "
-            f"the file is parsed, so it can read only {', '.join(vars(self))}."
+        raise AirflowClusterPolicyError(
+            f"{self._reader} reads {name!r}, but airflow-lite calls it when the file is parsed, "
+            f"so it can read only {', '.join(known for known in vars(self) if known[0] != '_')}."
         )
 
 
@@ -38,10 +55,9 @@ def weights_by_try(task: Any) -> tuple[int, ...]:
     """Return the weight of the first try, the second and so on, until it stays the same."""
     if not isinstance(task.weight_rule, PriorityWeightStrategy):
         return ()
-    known = {name: getattr(task, name) for name in ("dag_id", "task_id", "pool", "queue")}
-    known |= {"task": task, "operator": task.task_type, "max_tries": task.retries}
+    reader = f"The weight_rule of {task.task_id!r}"
     weights = [
-        int(task.weight_rule.get_weight(_FutureInstance(**known, try_number=made)))
+        int(task.weight_rule.get_weight(FutureInstance.of(task, made, reader)))
         for made in range(min((task.retries or 0) + _TRIES_AFTER_CLEARS, _MOST_TRIES))
     ]
     while len(weights) > 1 and weights[-1] == weights[-2]:

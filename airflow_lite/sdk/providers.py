@@ -1,6 +1,6 @@
 """The hooks, decorators and file systems of the installed providers, each imported on demand."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -60,46 +60,39 @@ class DialectInfo(NamedTuple):
     provider_name: str
 
 
-class _Hooks(Mapping[str, HookInfo]):
-    """Imports a hook only when its connection type is asked for."""
+class _OnDemand(Mapping[str, Any]):
+    """Loads an entry, which imports part of a provider, only when its key is asked for."""
 
-    def __init__(self) -> None:
-        self._found = connection_types(installed())
+    def __init__(self, entries: Mapping[str, Any], load: Callable[[Any], Any]) -> None:
+        self._entries, self._load = entries, load
 
-    def __getitem__(self, conn_type: str) -> HookInfo:
-        kind = self._found[conn_type]
-        hook = import_string(kind.hook_class_name)
-        return HookInfo(
-            kind.hook_class_name,
-            hook.conn_name_attr,
-            kind.package_name,
-            getattr(hook, "hook_name", kind.label),
-            conn_type,
-            hasattr(hook, "test_connection"),
-        )
+    def __getitem__(self, key: str) -> Any:
+        return self._load(self._entries[key])
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._found)
+        return iter(self._entries)
 
     def __len__(self) -> int:
-        return len(self._found)
+        return len(self._entries)
 
 
-class _AssetFunctions(Mapping[str, Any]):
-    """One kind of function from providers' `asset-uris`, imported when its scheme is asked for."""
+def _hook_info(entry: tuple[str, Any]) -> HookInfo:
+    conn_type, kind = entry
+    hook = import_string(kind.hook_class_name)
+    return HookInfo(
+        kind.hook_class_name,
+        hook.conn_name_attr,
+        kind.package_name,
+        getattr(hook, "hook_name", kind.label),
+        conn_type,
+        hasattr(hook, "test_connection"),
+    )
 
-    def __init__(self, kind: str) -> None:
-        entries = (entry for _, entry in declared("asset-uris") if entry.get(kind))
-        self._paths = {scheme: entry[kind] for entry in entries for scheme in entry["schemes"]}
 
-    def __getitem__(self, scheme: str) -> Any:
-        return import_string(self._paths[scheme])
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._paths)
-
-    def __len__(self) -> int:
-        return len(self._paths)
+def _asset_functions(kind: str) -> Mapping[str, Any]:
+    entries = (entry for _, entry in declared("asset-uris") if entry.get(kind))
+    paths = {scheme: entry[kind] for entry in entries for scheme in entry["schemes"]}
+    return _OnDemand(paths, import_string)
 
 
 class ProvidersManager:
@@ -109,7 +102,7 @@ class ProvidersManager:
 
     @property
     def hooks(self) -> Mapping[str, HookInfo]:
-        return _Hooks()
+        return _OnDemand({e[0]: e for e in connection_types(installed()).items()}, _hook_info)
 
     @property
     def dialects(self) -> dict[str, DialectInfo]:
@@ -122,15 +115,15 @@ class ProvidersManager:
 
     @property
     def asset_uri_handlers(self) -> Mapping[str, Any]:
-        return _AssetFunctions("handler")
+        return _asset_functions("handler")
 
     @property
     def asset_factories(self) -> Mapping[str, Any]:
-        return _AssetFunctions("factory")
+        return _asset_functions("factory")
 
     @property
     def asset_to_openlineage_converters(self) -> Mapping[str, Any]:
-        return _AssetFunctions("to_openlineage_converter")
+        return _asset_functions("to_openlineage_converter")
 
     def hook_class(self, conn_type: str | None) -> Any:
         if conn_type in _BUILT_IN_HOOKS:

@@ -1,26 +1,16 @@
 """Values that outlive a try: those of one task instance, and those of one asset."""
 
 import json
-from collections.abc import Callable, Coroutine
 from datetime import timedelta
 from typing import Any
 
 from airflow_lite.config.settings import current_settings
 from airflow_lite.core.records import InstanceKey
 from airflow_lite.core.requests import ChangeState, GetState
-from airflow_lite.sdk.backend import ask
+from airflow_lite.sdk.backend import ask, awaitable
 from airflow_lite.sdk.datasets import Asset
 
 NEVER_EXPIRE = timedelta.max
-
-
-def _awaitable(name: str) -> Callable[..., Coroutine[Any, Any, Any]]:
-    async def method(self: Any, *args: Any, **kwargs: Any) -> Any:
-        import asyncio  # Only async tasks pay for it.
-
-        return await asyncio.to_thread(getattr(self, name), *args, **kwargs)
-
-    return method
 
 
 class StateStore:
@@ -44,7 +34,7 @@ class StateStore:
     def clear(self) -> None:
         self._change(None)
 
-    aget, aset, adelete, aclear = map(_awaitable, ("get", "set", "delete", "clear"))
+    aget, aset, adelete, aclear = map(awaitable, ("get", "set", "delete", "clear"))
 
     def _change(
         self, key: str | None, text: str | None = None, seconds: float | None = None

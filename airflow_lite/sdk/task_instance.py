@@ -6,9 +6,7 @@ import getpass
 from collections.abc import Iterable
 from functools import cached_property, partialmethod
 from typing import Any, NamedTuple
-from urllib.parse import quote, urlencode
 
-from airflow_lite.config.settings import current_settings
 from airflow_lite.core.launch import Launch
 from airflow_lite.core.records import InstanceRecord
 from airflow_lite.core.requests import (
@@ -20,7 +18,7 @@ from airflow_lite.core.states import RunState, TaskState
 from airflow_lite.sdk.backend import ask
 from airflow_lite.sdk.context import Context
 from airflow_lite.sdk.context_values import context_for
-from airflow_lite.sdk.dag_run import DagRun
+from airflow_lite.sdk.dag_run import DagRun, dag_page
 from airflow_lite.sdk.logging_mixin import LoggingMixin
 from airflow_lite.sdk.node import TaskNode
 from airflow_lite.sdk.record_view import RecordView
@@ -134,10 +132,8 @@ class TaskInstance(RecordView, XComMethods, StateQueries, LoggingMixin, metaclas
 
     @property
     def log_url(self) -> str:
-        place = {"dag_run_id": self.run_id, "task_id": self.task_id}
-        place |= {"map_index": self.map_index} if self.map_index >= 0 else {}
-        page = f"{current_settings().base_url}/dags/{quote(self.dag_id, safe='')}/grid"
-        return f"{page}?{urlencode(place | {'tab': 'logs'})}"
+        index = self.map_index if self.map_index >= 0 else None
+        return dag_page(self.dag_id, self.run_id, task_id=self.task_id, map_index=index, tab="logs")
 
     @property
     def mark_success_url(self) -> str:

@@ -105,7 +105,7 @@ def as_duration(value: Any, name: str) -> timedelta:
     raise ValueError(f"{name} must be a timedelta or a number of seconds, not {value!r}.")
 
 
-def as_list(value: Any, name: str = "") -> list[Any]:
+def as_list(value: Any) -> list[Any]:
     if value is None:
         return []
     return list(value) if isinstance(value, list | tuple | set) else [value]
@@ -147,7 +147,7 @@ _CHECKS: dict[str, Callable[[Any, str], Any]] = {
     **dict.fromkeys(("retry_delay", "max_retry_delay", "sla", "execution_timeout"), as_duration),
     **dict.fromkeys(("start_date", "end_date"), _utc_date),
     **dict.fromkeys(("retries", "priority_weight"), _whole_number),
-    **dict.fromkeys(("inlets", "outlets"), as_list),
+    **dict.fromkeys(("inlets", "outlets"), lambda value, name: as_list(value)),
     "pool_slots": _slots,
     "trigger_rule": _choice({n.lower(): rule for n, rule in TriggerRule.__members__.items()}),
     "weight_rule": lambda value, name: as_strategy(value) or _built_in_weight_rule(value, name),

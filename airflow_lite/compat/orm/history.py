@@ -9,7 +9,7 @@ from sqlalchemy.orm.attributes import set_committed_value
 
 from airflow_lite.compat.orm.base import Model
 from airflow_lite.compat.orm.store import own_store
-from airflow_lite.compat.sessions import provide_session
+from airflow_lite.compat.sessions import provide_session, release
 from airflow_lite.core.clock import utcnow
 from airflow_lite.core.records import InstanceRecord, RunRecord
 from airflow_lite.core.states import RunState, TaskState
@@ -64,8 +64,7 @@ class TaskInstance(
         return task_instance.TaskInstance.of(self._record(InstanceRecord), self.task)
 
     def set_state(self, state: str | None, session: Any = None) -> bool:
-        if session is not None:
-            session.commit()  # The change is made elsewhere, and would wait for this one's locks.
+        release(session)
         changes, view = self.state != state, self._view()
         view.set_state(state)
         set_committed_value(self, "state", state and TaskState(state))
@@ -127,8 +126,7 @@ class DagModel(
     def set_is_paused(
         self, is_paused: bool, including_subdags: bool = True, session: Any = None
     ) -> None:
-        if session is not None:
-            session.commit()
+        release(session)
         set_paused(own_store(), [self.dag_id], is_paused, by="task")
         set_committed_value(self, "is_paused", is_paused)
 

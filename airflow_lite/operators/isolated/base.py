@@ -1,8 +1,6 @@
 """Sends a function's source and arguments to another interpreter, and brings back its result."""
 
-import ast
 import importlib
-import inspect
 import json
 import os
 import shutil
@@ -22,6 +20,7 @@ from airflow_lite.operators.subprocess_hook import (
     exit_codes,
     working_directory,
 )
+from airflow_lite.sdk.decorators.tasks import source_of
 from airflow_lite.sdk.exceptions import AirflowException, AirflowSkipException
 
 _SERIALIZERS = ("pickle", "dill", "cloudpickle")
@@ -81,14 +80,7 @@ class IsolatedPythonOperator(PythonOperator):
         self.subprocess_hook.send_sigterm()
 
     def get_python_source(self) -> str:
-        """Return the function without its decorators, which the other side does not have."""
-        source = inspect.getsource(self.python_callable)
-        # Dedenting would change, or be defeated by, strings that span lines.
-        is_nested = source[0].isspace()
-        function: Any = ast.parse(f"if True:\n{source}" if is_nested else source).body[0]
-        function = function.body[0] if is_nested else function
-        function.decorator_list = []
-        return ast.unparse(function)
+        return source_of(self.python_callable)
 
     def determine_kwargs(self, context: Mapping[str, Any]) -> dict[str, Any]:
         own = {**self.op_kwargs, "templates_dict": self.templates_dict}

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import ast
 import builtins
 import inspect
-import textwrap
 import typing
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property, partial
@@ -50,11 +50,18 @@ class DecoratedOperator(BaseOperator):
         return super().execute(context)
 
     def get_python_source(self) -> str:
-        """Return the function's source without its decorators, to be run somewhere else."""
-        import ast
+        return source_of(self.python_callable)
 
-        source = textwrap.dedent(inspect.getsource(self.python_callable))
-        return "".join(source.splitlines(keepends=True)[ast.parse(source).body[0].lineno - 1 :])
+
+def source_of(function: Callable[..., Any]) -> str:
+    """Return a function without its decorators, to be run where they do not exist."""
+    source = inspect.getsource(function)
+    # Dedenting would change, or be defeated by, strings that span lines.
+    is_nested = source[0].isspace()
+    definition: Any = ast.parse(f"if True:\n{source}" if is_nested else source).body[0]
+    definition = definition.body[0] if is_nested else definition
+    definition.decorator_list = []
+    return ast.unparse(definition) + "\n"
 
 
 def get_unique_task_id(task_id: str, dag: Any = None, task_group: Any = None) -> str:
