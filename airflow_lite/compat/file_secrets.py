@@ -35,18 +35,18 @@ def _entries(name: str | None) -> dict[str, Any]:
         return {}
     path = Path(name)
     readers: dict[str, Any] = {".json": json.loads, ".yaml": yaml.safe_load, ".yml": yaml.safe_load}
-    text = path.read_text(encoding="utf-8")
     try:
-        entries = readers.get(path.suffix, _assignments)(text) or {}
+        entries = readers.get(path.suffix.lower(), _assignments)(path.read_bytes()) or {}
     except (ValueError, yaml.YAMLError):  # Their messages quote the file's secrets.
         entries = None
     if not isinstance(entries, dict):
         raise AirflowConfigException(
-            f"{path} must map names to values, as JSON, YAML or KEY=value."
+            f"{path} must map names to values, as JSON, YAML or KEY=value, and must be UTF-8."
         )
     return entries
 
 
-def _assignments(text: str) -> dict[str, str]:
-    lines = (line.strip() for line in text.splitlines())
-    return dict(line.split("=", 1) for line in lines if line and not line.startswith("#"))
+def _assignments(data: bytes) -> dict[str, str]:
+    lines = (line.strip() for line in data.decode("utf-8-sig").splitlines())
+    pairs = (line.split("=", 1) for line in lines if line and not line.startswith("#"))
+    return {name.strip(): value.strip() for name, value in pairs}

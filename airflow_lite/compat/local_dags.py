@@ -28,7 +28,8 @@ def stored(dag: DAG) -> Iterator[Store]:
     is_deployed = _is_deployed(store, dag.fileloc)
     if not is_deployed:
         specs = [replace(spec, is_paused_upon_creation=True) for spec in specs]
-    source = Path(dag.fileloc).read_text(errors="replace") if os.path.isfile(dag.fileloc) else ""
+    file = Path(dag.fileloc)
+    source = file.read_text("utf-8-sig", "replace") if file.is_file() else ""
     report = ParseReport(fileloc=dag.fileloc, signature="", source=source, dags=tuple(specs))
     with store.planning() as db:
         if known := catalog.find(db, dag.dag_id):

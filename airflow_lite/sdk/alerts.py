@@ -84,7 +84,7 @@ def _custom(path: str, ti: Any, context: Any, facts: dict[str, Any], is_html: bo
     try:
         environment = ti.task.dag.get_template_env(force_sandboxed=True)
         environment = environment.overlay(autoescape=is_html, finalize=_masked)
-        template = environment.from_string(Path(path).read_text(encoding="utf-8"))
+        template = environment.from_string(Path(path).read_text(encoding="utf-8-sig"))
         return str(template.render(context.unpacked(with_unlisted=True) | values))
     except Exception as error:
         task_log.error("The email template %s cannot be used: %s", path, error)

@@ -5,7 +5,9 @@ import json
 
 import pytest
 
+from airflow_lite.compat.file_secrets import LocalFilesystemBackend
 from airflow_lite.config.ignore import is_ignored, rules_in
+from airflow_lite.sdk.exceptions import AirflowConfigException
 from tests.support.deployment import PREAMBLE
 from tests.support.simulation import Simulation
 from tests.web.visiting import Site, words
@@ -88,3 +90,19 @@ def test_an_ignore_file_that_cannot_work_is_warned_of(tmp_path, caplog, data, wa
     (tmp_path / ".airflowignore").write_bytes(data)
     assert not is_ignored(f"{tmp_path}/new.py", rules_in(str(tmp_path), str(tmp_path), "glob"))
     assert warning in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("variables.JSON", FILES["variables.json"]),
+        ("variables.yaml", f"name: '{TEXT}'\n"),
+        ("variables.env", f"name = {TEXT}\n"),
+    ],
+)
+def test_a_file_of_secrets_is_read_as_saved_or_refused_for_its_encoding(tmp_path, name, text):
+    (path := tmp_path / name).write_bytes(as_windows_saves(text))
+    assert LocalFilesystemBackend(str(path)).get_variable("name") == TEXT
+    path.write_bytes(text.encode("cp1252", "replace"))
+    with pytest.raises(AirflowConfigException, match="must be UTF-8"):
+        LocalFilesystemBackend(str(path)).get_variable("name")
