@@ -187,7 +187,7 @@ NAMES: Table = {
         "sdk.deadlines": "AsyncCallback DeadlineAlert DeadlineReference SyncCallback"
     },
     # Schedules
-    "airflow.sdk airflow.sdk.definitions.asset": {
+    "airflow.sdk airflow.sdk.definitions.asset airflow.sdk.definitions.asset.access_control": {
         "sdk.datasets": "AssetAccessControl",
         "sdk.watchers": "AssetWatcher",
     },
@@ -214,6 +214,13 @@ NAMES: Table = {
     "airflow.timetables.datasets": {"sdk.built_in_timetables": "DatasetOrTimeSchedule"},
     "airflow.timetables.assets": {
         "sdk.built_in_timetables": "AssetOrTimeSchedule=DatasetOrTimeSchedule"
+    },
+    " ".join(
+        f"airflow.sdk.definitions.timetables.{name}"
+        for name in ("assets", "events", "interval", "trigger")
+    ): {"sdk.built_in_timetables": _TIMETABLES},
+    "airflow.sdk.definitions.timetables.simple": {
+        "sdk.built_in_timetables": "ContinuousTimetable NullTimetable OnceTimetable"
     },
     # Constants, errors and small tools
     "airflow.exceptions airflow.sdk.exceptions": {

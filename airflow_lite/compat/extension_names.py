@@ -68,6 +68,10 @@ NAMES: Table = {
     "airflow.utils.compression": {"compat.files": "uncompress_file"},
     "airflow.models airflow.models.base": {"core.limits": "ID_LEN=LONGEST_NAME"},
     "airflow.utils.sqlalchemy": {"store.columns": "UtcDateTime=Moment"},
+    "airflow.decorators.setup_teardown airflow.sdk.definitions.decorators.setup_teardown": {
+        "sdk.setup_teardown": "context_wrapper=Block",
+        "sdk.decorators": "setup_task=setup teardown_task=teardown",
+    },
     "airflow.decorators": {
         "operators.decorators": "bash_task branch_external_python_task branch_task "
         "branch_virtualenv_task external_python_task python_task sensor_task short_circuit_task "

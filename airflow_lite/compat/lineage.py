@@ -6,12 +6,16 @@ from typing import Any
 
 @dataclass
 class File:
+    template_fields = ("url",)
+
     url: str
     type_hint: str | None = None
 
 
 @dataclass(kw_only=True)
 class User:
+    template_fields = ("email", "first_name", "last_name")
+
     email: str
     first_name: str | None = None
     last_name: str | None = None
@@ -19,11 +23,15 @@ class User:
 
 @dataclass(kw_only=True)
 class Tag:
+    template_fields = ("tag_name",)
+
     tag_name: str
 
 
 @dataclass(kw_only=True)
 class Column:
+    template_fields = ("name", "description", "data_type", "tags")
+
     name: str
     data_type: str
     description: str | None = None
@@ -32,6 +40,17 @@ class Column:
 
 @dataclass(kw_only=True)
 class Table:
+    template_fields = (
+        "database",
+        "cluster",
+        "name",
+        "tags",
+        "description",
+        "columns",
+        "owners",
+        "extra",
+    )
+
     database: str
     cluster: str
     name: str

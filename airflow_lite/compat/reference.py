@@ -46,8 +46,7 @@ def _refused() -> Iterator[tuple[str, str]]:
 
 def _without_effect() -> Iterator[tuple[str, str]]:
     yield _code(dag.WITHOUT_EFFECT), "There are no DAG bundles. A try runs the file as it is now."
-    yield "`resources`", "Executors ignore it, in Airflow too. Use `executor_config`."
-    yield "`allow_nested_operators`", "A task may always call another operator's `execute`."
+    yield from ((_code(names.split()), why) for names, why in unsupported.WITHOUT_EFFECT.items())
 
 
 def _supported() -> Iterator[tuple[str, str]]:

@@ -42,6 +42,23 @@ UNSUPPORTED = {
     "airflow.sdk.AssetAndTimeSchedule": "Use a time schedule, and wait for the data with a sensor.",
 }
 
+WITHOUT_EFFECT = {
+    "resources": "Executors ignore it, in Airflow too. Use `executor_config`.",
+    "allow_nested_operators": "A task may always call another operator's `execute`.",
+    "Asset(access_control=...) AssetAccessControl": (
+        "It chooses among teams, and there are none. Airflow too ignores it without "
+        "`[core] multi_team`, which is refused here."
+    ),
+    "expect_airflow expect_pendulum": (
+        "The context that another interpreter is sent needs neither. Its dates are pendulum's "
+        "wherever that is installed."
+    ),
+    "SubDagOperator(executor=...)": "The scheduler runs the sub-DAG's tasks.",
+    "ExternalTaskMarker(recursion_depth=...)": "A clear visits each instance once, so it ends.",
+    "DagBag(include_examples=...)": "There are no example DAGs to include.",
+}
+"""What is accepted although it has no meaning here, with the reason."""
+
 
 def _in(module: str, names: str) -> str:
     return " ".join(f"airflow.{module}.{name}" for name in names.split())

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 from datetime import UTC, datetime, timedelta
-from functools import cached_property
+from functools import cached_property, partial
+from types import SimpleNamespace
 from typing import Any
 
 from pendulum import DateTime
@@ -23,6 +24,15 @@ from airflow_lite.sdk.timetables import (
     data_interval,
 )
 from airflow_lite.sdk.timezone import convert_to_utc, parse_timezone, zone_of
+
+_STEPS = {
+    "after": "_get_next",
+    "before": "_get_prev",
+    "at_or_after": "_align_to_next",
+    "at_or_before": "_align_to_prev",
+    "latest_tick": "_align_to_prev",
+}
+"""Airflow's name for each method of a cadence."""
 
 
 class _BuiltIn(Timetable):
@@ -66,31 +76,46 @@ class ContinuousTimetable(_BuiltIn):
     _schedule, _summary = schedules.Continuous(), "@continuous"
 
 
-class _OnCron(_BuiltIn):
-    """The underscored names are those that users' subclasses of Airflow's classes rely on."""
+class _Stepping(_BuiltIn):
+    """The underscored names are those that users' subclasses of Airflow's call and override."""
 
-    def __init__(self, cron: str, timezone: Any) -> None:
-        self._cron = schedules.Cron(cron.strip(), zone_of(timezone))
-        self._expression = self._summary = cron
-        self._timezone = parse_timezone(self._cron.zone)
+    _steps: schedules.Cadence
 
     def _get_next(self, current: datetime) -> DateTime:
-        return convert_to_utc(self._cron.after(plain_utc(current)))
+        return convert_to_utc(self._steps.after(plain_utc(current)))
 
     def _get_prev(self, current: datetime) -> DateTime:
-        return convert_to_utc(self._cron.before(plain_utc(current)))
+        return convert_to_utc(self._steps.before(plain_utc(current)))
 
     def _align_to_next(self, current: datetime) -> DateTime:
-        return convert_to_utc(self._cron.at_or_after(plain_utc(current)))
+        following = self._get_next(current)
+        return convert_to_utc(current) if self._get_prev(following) == current else following
 
     def _align_to_prev(self, current: datetime) -> DateTime:
-        return convert_to_utc(self._cron.at_or_before(plain_utc(current)))
+        previous = self._get_prev(current)
+        return convert_to_utc(current) if self._get_next(previous) == current else previous
+
+    def _cadence(self) -> Any:
+        overrides = (getattr(type(self), n) is not getattr(_Stepping, n) for n in _STEPS.values())
+        if not (self.is_custom and any(overrides)):
+            return self._steps
+        return SimpleNamespace(**{ours: partial(self._step, n) for ours, n in _STEPS.items()})
+
+    def _step(self, method: str, moment: datetime) -> datetime:
+        return plain_utc(getattr(self, method)(convert_to_utc(moment)))
+
+
+class _OnCron(_Stepping):
+    def __init__(self, cron: str, timezone: Any) -> None:
+        self._steps = schedules.Cron(cron.strip(), zone_of(timezone))
+        self._expression = self._summary = cron
+        self._timezone = parse_timezone(self._steps.zone)
 
 
 class CronDataIntervalTimetable(_OnCron):
     def __init__(self, cron: str, timezone: Any) -> None:
         super().__init__(cron, timezone)
-        self._schedule = schedules.Intervals(self._cron)
+        self._schedule = schedules.Intervals(self._cadence())
 
 
 class _AtCronTicks(_BuiltIn):
@@ -122,7 +147,8 @@ class CronTriggerTimetable(_AtCronTicks, _OnCron):
         run_immediately: bool | timedelta = False,
     ) -> None:
         super().__init__(cron, timezone)
-        self._cadences, self._span, self._grace = (self._cron,), _delta(interval), run_immediately
+        self._cadences = (self._cadence(),)
+        self._span, self._grace = _delta(interval), run_immediately
 
 
 class MultipleCronTriggerTimetable(_AtCronTicks):
@@ -140,10 +166,11 @@ class MultipleCronTriggerTimetable(_AtCronTicks):
         self._summary = ", ".join(crons)
 
 
-class DeltaDataIntervalTimetable(_BuiltIn):
+class DeltaDataIntervalTimetable(_Stepping):
     def __init__(self, delta: Any) -> None:
         self._delta, self._summary = delta, str(delta)
-        self._schedule = schedules.Intervals(_period(delta))
+        self._steps = _period(delta)
+        self._schedule = schedules.Intervals(self._cadence())
 
 
 class DeltaTriggerTimetable(_BuiltIn):

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable
+from configparser import ConfigParser, SectionProxy
 from functools import cache
 from typing import Any
 
@@ -85,7 +86,9 @@ class AirflowConfigParser:
         text = _lookup(section, key)
         if text is None and fallback is NOTSET:
             text = ProvidersManager().setting_default(section, key)
-        if text is None or (not text and parse is not str):
+        # Our own options are empty where Airflow's are unset.
+        is_unset = parse is not str or (fallback is not NOTSET and (section, key) in _options())
+        if text is None or (not text and is_unset):
             if fallback is NOTSET:
                 raise AirflowConfigException(
                     f"[{section}] {key} is not set. Put it in airflow.cfg, or set "
@@ -117,11 +120,13 @@ class AirflowConfigParser:
     def items(self, section: str) -> list[tuple[str, str]]:
         return [(key, self.get(section, key)) for key in self.options(section)]
 
-    def __getitem__(self, section: str) -> dict[str, str]:
-        return dict(self.items(section))
+    def __getitem__(self, section: str) -> SectionProxy:
+        parser = ConfigParser(interpolation=None)
+        parser[section] = dict(self.items(section))
+        return parser[section]
 
     def as_dict(self, display_sensitive: bool = False, **_: Any) -> dict[str, dict[str, str]]:
-        values = {section: self[section] for section in self.sections()}
+        values = {section: dict(self.items(section)) for section in self.sections()}
         for (section, key), option in _options().items():
             if option.is_secret and not display_sensitive:
                 values[section][key] = "< hidden >"

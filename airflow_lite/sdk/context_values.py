@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 from functools import cache
+from inspect import CO_VARKEYWORDS
+from types import CodeType, FunctionType
 from typing import Any
 
 from airflow_lite.config.settings import current_settings
@@ -10,6 +12,7 @@ from airflow_lite.sdk.configuration import conf
 from airflow_lite.sdk.connection import ConnectionAccessor
 from airflow_lite.sdk.context import Context, Recipe, Recipes
 from airflow_lite.sdk.dataset_events import InletEvents, OutletEvents, TriggeringEvents
+from airflow_lite.sdk.default_args import snapshot, words_in
 from airflow_lite.sdk.params import Param, ParamsDict
 from airflow_lite.sdk.state_store import AssetStateStore, TaskStateStore
 from airflow_lite.sdk.variable import VariableAccessor
@@ -20,7 +23,20 @@ def context_for(ti: Any) -> Context:
     context = Context.following(_recipes(era, ti.dag_run.record.execution_date is not None), ti)
     if ti.record.map_index < 0:
         context["expanded_ti_count"] = None  # A proxy for it would fail `is None`.
+    for key in _costly_keys_named_by(vars(ti.task).get("python_callable")):
+        context.get(key)  # The same holds for these, and `**context` gets proxies for the rest.
     return context
+
+
+def _costly_keys_named_by(function: Any) -> frozenset[str]:
+    """Look in a function that takes `**context`, and in the functions that it calls by name."""
+    function = getattr(function, "__wrapped__", function)
+    code = getattr(function, "__code__", None)
+    if type(code) is not CodeType or not code.co_flags & CO_VARKEYWORDS:
+        return frozenset()
+    called = map(function.__globals__.get, code.co_names)
+    codes = (code, *(each.__code__ for each in called if type(each) is FunctionType))
+    return _COSTLY.intersection(word for each in codes for word in words_in(each))
 
 
 def _params(ti: Any) -> dict[str, Any]:
@@ -31,7 +47,7 @@ def _params(ti: Any) -> dict[str, Any]:
             # The trigger was checked against the DAG's own params, and jsonschema is slow to load.
             is_checked = name in params and params.get_param(name) is of_dag.get(name)
             params[name] = Param(value) if is_checked else value
-    return {name: params[name] for name in params}
+    return {name: snapshot(params[name]) for name in params}
 
 
 def _previous_date(ti: Any) -> Any:
@@ -46,7 +62,7 @@ def _next_date(ti: Any) -> Any:
         return ti.logical_date
     if not ti.task.dag.timetable.periodic:
         return None
-    is_interval = run.record.data_interval_end != run.record.execution_date
+    is_interval = run.record.data_interval_end != run.record.data_interval_start
     return run.data_interval_end if is_interval else ti.task.dag.following_schedule(ti.logical_date)
 
 
@@ -117,6 +133,7 @@ _DATED: dict[str, Recipe] = {
 }
 _AIRFLOW_3: dict[str, Recipe] = {
     "triggering_asset_events": lambda ti: TriggeringEvents(ti.dag_run, by_asset=True),
+    **dict.fromkeys(("partition_key", "partition_date"), lambda ti: None),
     "task_state_store": TaskStateStore,
     "asset_state_store": AssetStateStore,
     "task_reschedule_count": lambda ti: ti.launch.resumptions if ti.launch else 0,

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from airflow_lite.config.settings import current_settings
@@ -16,13 +17,14 @@ from airflow_lite.sdk import scope, templating
 from airflow_lite.sdk.dag_graph import TaskGraph
 from airflow_lite.sdk.dag_runs import DagRuns
 from airflow_lite.sdk.dag_schedule import DagSchedule
+from airflow_lite.sdk.default_args import snapshot
 from airflow_lite.sdk.enums import NOTSET
 from airflow_lite.sdk.identifiers import validate_key
 from airflow_lite.sdk.params import DagParam, ParamsDict
 from airflow_lite.sdk.task_group import TaskGroup
 from airflow_lite.sdk.task_options import as_duration, as_list
 from airflow_lite.sdk.timetables import Timetable
-from airflow_lite.sdk.timezone import as_moment, convert_to_utc, default_timezone
+from airflow_lite.sdk.timezone import as_moment, convert_to_utc, default_timezone, parse
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -36,6 +38,7 @@ WITHOUT_EFFECT = ("disable_bundle_versioning", "rerun_with_latest_version")
 
 class DAG(TaskGraph, DagSchedule, DagRuns):
     _native_era: Literal[2, 3] = 2
+    _tag_collection: Any = list
     parent_dag: DAG | None = None
     partial = False
     """It is a subset of the DAG of its id."""
@@ -90,7 +93,7 @@ class DAG(TaskGraph, DagSchedule, DagRuns):
         self.fileloc = full_filepath or _calling_file()
         self.era = _ERAS.get(settings.dag_defaults, self._native_era)
 
-        self.default_args = dict(default_args or {})
+        self.default_args = snapshot(dict(default_args or {}))
         self.params = ParamsDict(params)
         self.params.update(self.default_args.pop("params", None) or {})
         self._set_dates(start_date, end_date)
@@ -117,20 +120,24 @@ class DAG(TaskGraph, DagSchedule, DagRuns):
         self.jinja_environment_kwargs = jinja_environment_kwargs
         self.render_template_as_native_obj = render_template_as_native_obj
 
-        self.tags = [tags] if isinstance(tags, str) else list(tags or ())
+        self.tags = self._tag_collection([tags] if isinstance(tags, str) else tags or ())
         self.owner_links, self.access_control = owner_links or {}, access_control
         self.default_view, self.orientation = default_view, orientation
         self.is_paused_upon_creation, self.auto_register = is_paused_upon_creation, auto_register
         self.task_group = TaskGroup(None, dag=self)
 
     def _set_dates(self, start_date: Any, end_date: Any) -> None:
-        """The zone of the start date is the DAG's. All dates are kept in UTC."""
-        first = start_date or self.default_args.get("start_date")
+        """The first start date with a zone gives the DAG its zone. All dates are kept in UTC."""
+        starts = (start_date, self.default_args.get("start_date"))
+        zoned = (
+            start for start in starts if isinstance(start, str) or getattr(start, "tzinfo", None)
+        )
+        first = next(filter(None, zoned), None)
         self.timezone = as_moment(first, "start_date").tzinfo if first else default_timezone()
 
         def in_utc(value: Any, name: str) -> datetime | None:
-            if isinstance(value, datetime) and value.tzinfo is None:
-                value = value.replace(tzinfo=self.timezone)
+            if value and isinstance(value, str):  # A naive datetime is in the default zone instead.
+                value = parse(value, self.timezone)
             return convert_to_utc(as_moment(value, name)) if value else None
 
         self.start_date = in_utc(start_date, "start_date")
@@ -175,10 +182,12 @@ class DAG(TaskGraph, DagSchedule, DagRuns):
         return os.path.dirname(self.fileloc)
 
     @property
-    def relative_fileloc(self) -> str:
+    def filepath(self) -> str:
         return self.fileloc.removeprefix(f"{current_settings().dags_folder}{os.sep}")
 
-    filepath = relative_fileloc
+    @property
+    def relative_fileloc(self) -> Path:
+        return Path(self.filepath)
 
     @property
     def task(self) -> Callable[..., Any]:
@@ -209,6 +218,7 @@ class SdkDAG(DAG, metaclass=_EveryDag):
     """`airflow.sdk.DAG`. It differs only in having Airflow 3's defaults."""
 
     _native_era = 3
+    _tag_collection = set
 
 
 _ERAS: dict[str, Literal[2, 3]] = {"airflow2": 2, "airflow3": 3}
@@ -226,8 +236,9 @@ def _first_given(*values: Any) -> Any:
 
 
 def _the_schedule(dag_id: str, schedule: Any, interval: Any, timetable: Any) -> Any:
-    given = [value for value in (schedule, interval, timetable or NOTSET) if value is not NOTSET]
-    if len(given) > 1:
+    """Factories pass all three, with None for those that they do not use."""
+    given = [value for value in (timetable or NOTSET, interval, schedule) if value is not NOTSET]
+    if sum(map(bool, given)) > 1:
         raise ValueError(
             f"The DAG {dag_id!r} may have only one of schedule, schedule_interval and timetable."
         )

@@ -41,9 +41,9 @@ class TaskGraph(LoggingMixin):
 
     def add_task(self, task: TaskNode, group: TaskGroup | None = None) -> None:
         task_id = task.task_id
-        if task._dag is self:
+        if task._dag is self and self.task_dict.get(task_id) is task:
             return
-        if task._dag is not None:
+        if task._dag is not None and task._dag is not self:
             raise AirflowException(f"{task} is in the DAG {task.dag_id!r}, and cannot be moved.")
         if task_id in self.task_dict or task_id in self.task_group_dict:
             raise DuplicateTaskIdFound(f"The DAG {self.dag_id!r} has a task {task_id!r} already.")

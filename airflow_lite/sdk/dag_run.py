@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from datetime import datetime
+from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, urlencode
@@ -16,7 +17,7 @@ from airflow_lite.sdk.backend import ask
 from airflow_lite.sdk.exceptions import AirflowException, DagRunNotFound
 from airflow_lite.sdk.logging_mixin import LoggingMixin
 from airflow_lite.sdk.record_view import RecordView
-from airflow_lite.sdk.stored import Stored
+from airflow_lite.sdk.stored import Stored, stand_ins
 from airflow_lite.sdk.task_options import as_list
 from airflow_lite.sdk.timezone import as_moment
 
@@ -58,6 +59,16 @@ class DagRun(RecordView, LoggingMixin, metaclass=Stored):
     @property
     def is_backfill(self) -> bool:
         return self.record.run_type == RunType.BACKFILL_JOB
+
+    @cached_property
+    def triggering_user_name(self) -> str | None:
+        """As the audit log has it."""
+        record = self.record
+        return (
+            stand_ins().triggered_by(record.dag_id, record.run_id)
+            if record.external_trigger
+            else None
+        )
 
     @classmethod
     def find(

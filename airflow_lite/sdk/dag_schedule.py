@@ -11,7 +11,7 @@ from typing import Any, Literal
 from pendulum import DateTime
 
 from airflow_lite.core.clock import plain_utc, utcnow
-from airflow_lite.core.schedules import Cron, Delta, Intervals, Ticks
+from airflow_lite.core.schedules import Cadence, Intervals, Ticks
 from airflow_lite.sdk.built_in_timetables import timetable_for
 from airflow_lite.sdk.enums import NOTSET
 from airflow_lite.sdk.node import TaskNode
@@ -132,7 +132,7 @@ class DagSchedule:
         ticks = (cadence.before(moment) for cadence in self._cadences())
         return convert_to_utc(max(ticks, default=None))
 
-    def _cadences(self) -> tuple[Cron | Delta, ...]:
+    def _cadences(self) -> tuple[Cadence, ...]:
         schedule = self.timetable.core_schedule()
         if isinstance(schedule, Intervals):
             return (schedule.cadence,)

@@ -153,13 +153,21 @@ class DatasetAny(_Combination):
         return DatasetCondition("any", of=self._conditions())
 
 
-@dataclass
 class Metadata:
     """Yielded by a task's function, to attach `extra` to its update of a dataset."""
 
-    asset: Any
-    extra: dict[str, Any] = field(default_factory=dict)
-    alias: Any = None
+    def __init__(
+        self,
+        asset: Any = None,
+        extra: dict[str, Any] | None = None,
+        alias: Any = None,
+        *,
+        target: Any = None,
+    ) -> None:
+        """`target` is Airflow 2's name for the first argument."""
+        if not (asset or target):
+            raise TypeError("Metadata needs the dataset that it is about.")
+        self.asset, self.extra, self.alias = asset or target, extra or {}, alias
 
 
 def uri_of(target: Any) -> str:

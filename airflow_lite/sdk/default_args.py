@@ -2,15 +2,27 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
+from types import CodeType
 from typing import Any, TypeVar
 
 from airflow_lite.sdk import scope
 from airflow_lite.sdk.callables import parameters_of
+from airflow_lite.sdk.enums import NOTSET
 from airflow_lite.sdk.exceptions import AirflowException
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_MERGED = {"params", "default_args"}
+
+
+def snapshot(value: Any) -> Any:
+    """Copy the dicts and lists in a value. Files reuse one for several DAGs, editing it between."""
+    if type(value) is dict:
+        return {key: snapshot(item) for key, item in value.items()}
+    return [snapshot(item) for item in value] if type(value) is list else value
 
 
 def defaults_for(arguments: Mapping[str, Any]) -> dict[str, Any]:
@@ -24,10 +36,35 @@ def defaults_for(arguments: Mapping[str, Any]) -> dict[str, Any]:
     return {**defaults, **own} if own else defaults
 
 
+def words_in(code: CodeType) -> set[str]:
+    """Return the names of a function's variables, and the texts that it spells out."""
+    return {word for word in (*code.co_varnames, *code.co_consts) if type(word) is str}
+
+
+def _merged_arguments_read_by(init: Callable[..., None]) -> set[str]:
+    """Airflow passes these two to every `__init__`. Only one that mentions them pays for it."""
+    code, parameters = getattr(inspect.unwrap(init), "__code__", None), parameters_of(init)
+    mentioned = _MERGED & words_in(code) if code else set()
+    return mentioned if parameters.takes_any_kwargs else mentioned.intersection(parameters.names)
+
+
+def _params_for(arguments: Mapping[str, Any], defaults: Mapping[str, Any]) -> Any:
+    """A plain dict, as in Airflow 1.10. A value with a schema stays in its `Param`."""
+    own = arguments.get("params") or {}
+    if not isinstance(own, Mapping):
+        return own
+    dag = arguments.get("dag") or getattr(arguments.get("_unmapped_from"), "_dag", None)
+    dag = dag or scope.current_dag()
+    of_dag = dag.params.items() if dag else ()
+    merged = {name: p if p.schema or p.value is NOTSET else p.value for name, p in of_dag}
+    return merged | dict(defaults.get("params") or {}) | dict(own.items())
+
+
 def taking_defaults(init: Callable[..., None], names: Iterable[str] = ()) -> Callable[..., None]:
     """Wrap an `__init__` so that the parameters that it names are filled from `default_args`."""
     accepted = frozenset(names or parameters_of(init).names[1:])
-    fillable = accepted - {"params", "default_args"}  # These are merged, not replaced.
+    fillable = accepted - _MERGED
+    merged = () if names else _merged_arguments_read_by(init)
 
     @wraps(init)
     def init_with_defaults(self: Any, *args: Any, **kwargs: Any) -> None:
@@ -38,6 +75,8 @@ def taking_defaults(init: Callable[..., None], names: Iterable[str] = ()) -> Cal
         if defaults := defaults_for(kwargs):
             for name in fillable.intersection(defaults):
                 kwargs.setdefault(name, defaults[name])
+        for name in merged:
+            kwargs[name] = _params_for(kwargs, defaults) if name == "params" else dict(defaults)
         init(self, **kwargs)
         if type(self).__init__ is init_with_defaults and self.template_fields:
             self.set_xcomargs_dependencies()

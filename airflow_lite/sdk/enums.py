@@ -28,7 +28,12 @@ def is_arg_set(value: object) -> bool:
 class _Choice(StrEnum):
     @classmethod
     def is_valid(cls, value: str) -> bool:
-        return value in set(cls)
+        return isinstance(value, str) and value in map(str.lower, cls.__members__)
+
+    @classmethod
+    def _missing_(cls, value: object) -> Any:
+        """Finds a member by its older spelling."""
+        return next((one for name, one in cls.__members__.items() if name.lower() == value), None)
 
 
 class TriggerRule(_Choice):

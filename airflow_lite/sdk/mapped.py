@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
+from copy import copy
 from typing import TYPE_CHECKING, Any
 
 from airflow_lite.sdk.default_args import accepted_arguments, defaults_for
@@ -61,11 +62,15 @@ class MappedOperator(TaskNode):
         self._operator_class, self.expand_input = operator_class, expand_input
         self._is_strict, self._into = strict, into
         self._defaults = defaults_for(kwargs)
-        self._default_params = self._defaults.get("params")
+        self._default_params = copy(self._defaults.get("params"))
         self.partial_kwargs = {k: v for k, v in kwargs.items() if k not in _PLACE}
         vars(self).update({name: getattr(operator_class, name) for name in _FROM_CLASS})
         given = self._defaults | {"params": None} | self.partial_kwargs
         set_options(self, {name: given[name] for name in given if name in OPTIONS})
+        if self._own_params is not None:
+            self.partial_kwargs["params"] = self._own_params
+        if "python_callable" in kwargs:
+            self.python_callable = kwargs["python_callable"]
         self._options_at_first = {name: getattr(self, name, None) for name in OPTIONS.values()}
         self._join_dag(kwargs["task_id"], kwargs.get("dag"), kwargs.get("task_group"))
         if self.get_closest_mapped_task_group():

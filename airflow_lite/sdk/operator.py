@@ -35,6 +35,14 @@ RESUME_ENDED = "__end__"
 RESUME_AFRESH = "__afresh__"
 """The method name with which a try executes from its start again, and finds the event itself."""
 
+_RESET = frozenset({*OPTIONS.values(), "params"}) - {
+    "_logger_name",
+    "provide_context",
+    "render_template_as_native_obj",
+    "retry_policy",
+}
+"""The options of Airflow 2. Its operators may use the other names for their own ends."""
+
 
 class BaseOperator(TaskNode, Templated):
     """Subclasses implement `execute`. `TaskOptions` lists the arguments and their defaults."""
@@ -54,6 +62,9 @@ class BaseOperator(TaskNode, Templated):
         _unmapped_from: TaskNode | None = None,
         **options: Any,
     ) -> None:
+        if self.__dict__:  # As in Airflow, what a subclass has set so far is no option's value.
+            for name in _RESET.intersection(self.__dict__):
+                del self.__dict__[name]
         if options:
             set_options(self, options)
         if _unmapped_from is not None:
@@ -62,7 +73,7 @@ class BaseOperator(TaskNode, Templated):
         self._join_dag(task_id, dag, task_group)
         if default_args or (self.task_group and self.task_group.default_args):
             place = {"dag": self._dag, "task_group": self.task_group, "default_args": default_args}
-            self._default_params = defaults_for(place).get("params")
+            self._default_params = copy.copy(defaults_for(place).get("params"))
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
@@ -80,6 +91,9 @@ class BaseOperator(TaskNode, Templated):
         raise NotImplementedError(f"{self.task_type} must define execute(self, context).")
 
     def pre_execute(self, context: Any) -> None:
+        for entity in (*self.__dict__.get("inlets", ()), *self.__dict__.get("outlets", ())):
+            if hasattr(entity, "template_fields"):  # One of `airflow.lineage.entities`.
+                self.render_template(entity, context)
         if self._pre_execute_hook:
             self._pre_execute_hook(context)
 

@@ -2,15 +2,10 @@
 
 from datetime import datetime
 from functools import cached_property
-from importlib import import_module
 from typing import Any
 
+from airflow_lite.sdk.stored import stand_ins
 from airflow_lite.sdk.timezone import convert_to_utc
-
-
-def _stand_ins() -> Any:
-    """Only those who ask for it pay for loading SQLAlchemy."""
-    return import_module("airflow_lite.compat.orm.stand_ins")
 
 
 class RecordView:
@@ -28,7 +23,7 @@ class RecordView:
     @cached_property
     def note(self) -> Any:
         """To change it, assign it and `session.merge` this."""
-        return _stand_ins().stored_value(self, "note")
+        return stand_ins().stored_value(self, "note")
 
     def _show(self, record: Any) -> None:
         for name in (*record.__struct_fields__, "note"):

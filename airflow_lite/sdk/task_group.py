@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from airflow_lite.core.limits import DEEPEST, too_deep
 from airflow_lite.sdk import scope
+from airflow_lite.sdk.default_args import snapshot
 from airflow_lite.sdk.edges import Linkable
 from airflow_lite.sdk.exceptions import (
     AirflowException,
@@ -42,25 +43,27 @@ class TaskGroup(Linkable):
         if dag is None:
             raise AirflowException(f"The TaskGroup {group_id!r} must be made inside a DAG.")
         self.dag: DAG = dag
-        self.prefix_group_id, self.default_args = prefix_group_id, dict(default_args or {})
+        self.prefix_group_id = prefix_group_id
+        self.default_args = snapshot(dict(default_args or {}))
         self.tooltip, self.ui_color, self.ui_fgcolor = tooltip, ui_color, ui_fgcolor
         self.group_display_name, self.doc_md = group_display_name, doc_md
         self.children: dict[str, TaskNode | TaskGroup] = {}
         self.parent_group: TaskGroup | None = None
-        self.group_id = self._name = group_id
+        self.group_id = self._group_id = group_id
         self._depth = 0
         if group_id is not None:
             parent = parent_group or scope.current_group(dag) or dag.task_group
             self._join(parent, group_id, add_suffix_on_collision)
 
     def _join(self, parent: TaskGroup, name: str, may_rename: bool) -> None:
-        validate_key(name, 200)
+        if self.prefix_group_id or not (name and isinstance(name, str)):
+            validate_key(name, 200)  # Otherwise it is in no task's id, and may be any text.
         self._depth = parent._depth + 1
         if self._depth > DEEPEST:
             raise too_deep(f"The TaskGroup {name!r}")
         if may_rename:
             name = unused_id(name, self.dag, parent.child_id(""))
-        self._name, self.group_id = name, parent.child_id(name)
+        self._group_id, self.group_id = name, parent.child_id(name)
         if self.group_id in self.dag:
             raise DuplicateTaskIdFound(f"The DAG has a task or a group {self.group_id!r} already.")
         self.parent_group = parent
@@ -95,7 +98,7 @@ class TaskGroup(Linkable):
 
     @property
     def label(self) -> str | None:
-        return self.group_display_name or self._name
+        return self.group_display_name or self._group_id
 
     @property
     def is_root(self) -> bool:
@@ -115,6 +118,10 @@ class TaskGroup(Linkable):
 
     def add(self, task: Any) -> Any:
         """Move a task that is in no group into this one. It keeps its id."""
+        if isinstance(task, TaskGroup):
+            if task.parent_group is self:
+                return task
+            raise AirflowException(f"{task} cannot be moved. Make it with parent_group= instead.")
         for node in task.roots:
             node.dag = self.dag
             if node.task_group is not self and not node.task_group.is_root:

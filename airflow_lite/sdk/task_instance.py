@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import getpass
 from collections.abc import Iterable
+from datetime import timedelta
 from functools import cached_property, partialmethod
 from typing import Any, NamedTuple
 
+from airflow_lite.config.settings import current_settings
 from airflow_lite.core.launch import Launch
 from airflow_lite.core.records import InstanceRecord
 from airflow_lite.core.requests import (
     ClearInstances,
     FindInstances,
+    GetDagSpec,
     MarkInstance,
 )
 from airflow_lite.core.states import RunState, TaskState
@@ -33,6 +36,10 @@ class TaskInstanceKey(NamedTuple):
     run_id: str
     try_number: int = 1
     map_index: int = -1
+
+    @property
+    def primary(self) -> tuple[str, str, str, int]:
+        return self.dag_id, self.task_id, self.run_id, self.map_index
 
 
 class TaskInstance(RecordView, XComMethods, StateQueries, LoggingMixin, metaclass=Stored):
@@ -127,6 +134,10 @@ class TaskInstance(RecordView, XComMethods, StateQueries, LoggingMixin, metaclas
         return self.task.executor_config if self.task else {}
 
     @property
+    def is_mapped(self) -> bool:
+        return self.record.map_index >= 0
+
+    @property
     def unixname(self) -> str:
         return getpass.getuser()
 
@@ -145,6 +156,19 @@ class TaskInstance(RecordView, XComMethods, StateQueries, LoggingMixin, metaclas
 
     def is_eligible_to_retry(self) -> bool:
         return self.record.try_number <= self.record.max_tries
+
+    def next_retry_datetime(self) -> Any:
+        """For `on_retry_callback`. The scheduler works the same moment out."""
+        from airflow_lite.core.delays import retry_delay
+        from airflow_lite.core.progress import Instance
+
+        spec = ask(GetDagSpec(self.dag_id))
+        task = next((t for t in spec.tasks if t.task_id == self.task_id), None) if spec else None
+        if task is None:  # A test may run a DAG that is not stored.
+            return self.end_date + self.task.retry_delay
+        place = (self.id, self.task_id, self.map_index, self.state, self.try_number, self.max_tries)
+        longest = timedelta(seconds=current_settings().max_task_retry_delay)
+        return self.end_date + retry_delay(task, Instance(*place), longest)
 
     def get_first_reschedule_date(self, context: Any = None) -> Any:
         return self.launch.first_start_date if self.launch and self.launch.resumptions else None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -124,6 +124,13 @@ def _whole_number(value: Any, name: str) -> int:
         raise AirflowException(f"{name} must be a whole number, not {value!r}.") from None
 
 
+def _own_copy(value: Any, name: str) -> dict[str, Any]:
+    """A loop may give the same dict to each task, with another value in it."""
+    if value and not isinstance(value, Mapping):
+        raise TypeError(f"{name} must be a dict, not {value!r}.")
+    return dict(value.items()) if value else {}
+
+
 def _slots(value: Any, name: str) -> int:
     if (slots := _whole_number(value, name)) < 1:
         raise ValueError(f"{name} must be at least 1, not {value!r}.")
@@ -148,6 +155,7 @@ _CHECKS: dict[str, Callable[[Any, str], Any]] = {
     **dict.fromkeys(("start_date", "end_date"), _utc_date),
     **dict.fromkeys(("retries", "priority_weight"), _whole_number),
     **dict.fromkeys(("inlets", "outlets"), lambda value, name: as_list(value)),
+    "params": _own_copy,
     "pool_slots": _slots,
     "trigger_rule": _choice({n.lower(): rule for n, rule in TriggerRule.__members__.items()}),
     "weight_rule": lambda value, name: as_strategy(value) or _built_in_weight_rule(value, name),

@@ -5,12 +5,12 @@ from contextlib import suppress
 from typing import Any
 
 from airflow_lite.core.requests import DeleteVariable, GetVariable, SetVariable
-from airflow_lite.sdk.backend import ask
+from airflow_lite.sdk.backend import ask, awaitable
 from airflow_lite.sdk.enums import NOTSET
 from airflow_lite.sdk.exceptions import VariableNotFound
 from airflow_lite.sdk.masking import mask_secret
 from airflow_lite.sdk.secrets import look_up
-from airflow_lite.sdk.stored import Stored
+from airflow_lite.sdk.stored import Stored, stand_ins
 
 
 class Variable(metaclass=Stored):
@@ -77,6 +77,15 @@ class Variable(metaclass=Stored):
     @staticmethod
     def delete(key: str, session: Any = None) -> int:
         return int(ask(DeleteVariable(key)))
+
+    @classmethod
+    def keys(cls, prefix: str | None = None) -> list[str]:
+        """Return those in the database, sorted."""
+        return [key for key in stand_ins().variable_keys() if key.startswith(prefix or "")]
+
+    aget, aset, adelete, akeys = (
+        classmethod(awaitable(name)) for name in ("get", "set", "delete", "keys")
+    )
 
 
 def _mask(key: str, text: str) -> None:

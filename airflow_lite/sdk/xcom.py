@@ -16,7 +16,7 @@ from airflow_lite.core.records import InstanceKey, InstanceRecord, XComRecord
 from airflow_lite.core.requests import DeleteXComs, PullItem, PullXComs, PushXCom
 from airflow_lite.core.spec import RETURN_KEY
 from airflow_lite.sdk import xcom_codec
-from airflow_lite.sdk.backend import ask
+from airflow_lite.sdk.backend import ask, awaitable
 from airflow_lite.sdk.callables import determine_kwargs
 from airflow_lite.sdk.enums import NOTSET
 from airflow_lite.sdk.module_loading import import_string
@@ -117,7 +117,7 @@ class XComMethods:
     def xcom_push(
         self, key: str, value: Any, execution_date: Any = None, session: Any = None
     ) -> None:
-        instance = self.record.key
+        instance, key = self.record.key, str(key)  # A loop's index makes a key too.
         text = stored_form(value, instance, key)
         has_run = self.dag_run.record.id != 0
         if self.test_mode or not has_run:
@@ -147,6 +147,7 @@ class XComMethods:
         tasks = [task_ids] if isinstance(task_ids, str) else _listed(task_ids)
         indexes = [map_indexes] if isinstance(map_indexes, int) else _listed(map_indexes)
         dag_id, run_id = dag_id or self.record.dag_id, run_id or self.record.run_id
+        key = None if key in (None, "") else str(key)
         records = pull(PullXComs(dag_id, run_id, tasks, key, indexes, include_prior_dates))
         if isinstance(task_ids, str | None) and isinstance(map_indexes, int | None):
             if not records:
@@ -163,6 +164,8 @@ class XComMethods:
             values.setdefault(record.task_id, []).append(value_of(dag_id, record))
         missing = [default] if is_airflow_3 else []
         return [value for of_task in values.values() for value in of_task or missing]
+
+    axcom_push, axcom_pull = awaitable("xcom_push"), awaitable("xcom_pull")
 
     def item_of(self, source: TaskNode, index: int) -> Any:
         return pull_item(source.dag_id, self.record.run_id, source.task_id, index)

@@ -1,5 +1,6 @@
 """Things that public DAG repositories do with Airflow's objects, each against a real database."""
 
+import asyncio
 import gzip
 import logging
 from datetime import UTC, datetime
@@ -136,3 +137,37 @@ def test_a_tested_date_counts_as_scheduled_so_latest_only_skips(dag):
 
     LatestOnlyOperator(task_id="latest", dag=dag) >> dag.get_task("a")
     assert dag.test(DAY).get_task_instance("a").state == "skipped"
+
+
+def test_a_retry_callback_can_tell_when_the_next_try_is_due(home):
+    waits = []
+
+    def on_retry(context):
+        waits.append(context["ti"].next_retry_datetime() - context["ti"].end_date)
+
+    with DAG("retried", schedule=None) as dag:
+        retrying = {"retries": 1, "retry_delay": 0.01, "on_retry_callback": on_retry}
+        PythonOperator(task_id="a", python_callable=lambda: 1 / 0, **retrying)
+    dag.test(DAY)
+    assert [wait.total_seconds() for wait in waits] == [0.01]
+
+
+def test_variables_are_listed_and_awaited(home):
+    from airflow.sdk import Variable
+
+    for key in ("shop_b", "other", "shop_a"):
+        asyncio.run(Variable.aset(key, "1"))
+    assert Variable.keys(prefix="shop_") == ["shop_a", "shop_b"]
+    assert asyncio.run(Variable.aget("other")) == "1"
+
+
+def test_a_run_knows_who_triggered_it(dag):
+    from airflow.models import DagRun
+
+    from airflow_lite.compat.local_dags import stored
+    from airflow_lite.core.requests import TriggerRun
+    from airflow_lite.operations.trigger import trigger
+
+    with stored(dag) as store:
+        assert DagRun(trigger(store, TriggerRun("idioms"), by="ann")).triggering_user_name == "ann"
+    assert dag.test(DAY).triggering_user_name is None

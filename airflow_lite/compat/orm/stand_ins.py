@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import inspect, inspection
+from sqlalchemy import inspect, inspection, select
 
 from airflow_lite.compat.orm import configured, history
 from airflow_lite.compat.sessions import create_session
@@ -12,6 +12,7 @@ from airflow_lite.sdk.stored import Stored
 from airflow_lite.sdk.task_instance import TaskInstance
 from airflow_lite.sdk.variable import Variable
 from airflow_lite.sdk.xcom_model import BaseXCom
+from airflow_lite.store import tables
 
 _MODELS: dict[type, Any] = {
     Connection: configured.Connection,
@@ -55,6 +56,19 @@ def stored_row(session: Any, light: Any) -> Any:
 def stored_value(light: Any, column: str) -> Any:
     with create_session(scoped=False) as session:
         return getattr(stored_row(session, light), column, None)
+
+
+def variable_keys() -> list[str]:
+    with create_session(scoped=False) as session:
+        return sorted(session.scalars(select(tables.variable.c.key)))
+
+
+def triggered_by(dag_id: str, run_id: str) -> str | None:
+    log = tables.log.c
+    entries = select(log.owner).filter_by(dag_id=dag_id, run_id=run_id, event="trigger")
+    with create_session(scoped=False) as session:
+        owner: str | None = session.scalars(entries.order_by(log.id.desc())).first()
+    return owner
 
 
 def new_row(light: Any) -> Any:

@@ -125,7 +125,6 @@ class TaskDecorator:
         task = MappedOperator(
             self.operator_class, checked, expansion, strict=strict, into="op_kwargs"
         )
-        vars(task)["python_callable"] = self.function
         return self._output(task)
 
     def _arguments(self) -> dict[str, Any]:
