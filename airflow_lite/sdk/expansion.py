@@ -13,10 +13,16 @@ if TYPE_CHECKING:
 
 
 class Expansion:
-    def __init__(self, value: Any, length: Length) -> None:
-        self.value, self.length = value, length
+    def __init__(self, value: Any) -> None:
+        self.value = value
+        counted = set(self.length.sources())
         for source in self.sources():
-            source.feeds_mapping = source.feeds_mapping or source.task_id in length.sources()
+            source.feeds_mapping = source.feeds_mapping or source.task_id in counted
+
+    @property
+    def length(self) -> Length:
+        """Not kept, because a file may fill a list after it has mapped a task over it."""
+        raise NotImplementedError
 
     def sources(self) -> list[TaskNode]:
         return [task for task, _ in XComArg.iter_xcom_references(self.value)]
@@ -32,8 +38,12 @@ class Product(Expansion):
     def __init__(self, arguments: dict[str, Any]) -> None:
         if not arguments:
             raise TypeError("expand() needs at least one argument to map over.")
-        lengths = tuple(_length(value, name) for name, value in arguments.items())
-        super().__init__(arguments, Length("product", of=lengths) if lengths[1:] else lengths[0])
+        super().__init__(arguments)
+
+    @property
+    def length(self) -> Length:
+        lengths = tuple(_length(value, name) for name, value in self.value.items())
+        return Length("product", of=lengths) if lengths[1:] else lengths[0]
 
     def arguments(self, context: Any) -> tuple[dict[str, Any], set[int]]:
         index = context["ti"].map_index
@@ -56,7 +66,11 @@ class Rows(Expansion):
         is_list = isinstance(rows, Sequence) and all(isinstance(r, Mapping | XComArg) for r in rows)
         if not is_list and not isinstance(rows, XComArg):
             raise TypeError(f"expand_kwargs() needs a task's output or a list of dicts: {rows!r}")
-        super().__init__(rows, _length(rows, "expand_kwargs"))
+        super().__init__(rows)
+
+    @property
+    def length(self) -> Length:
+        return _length(self.value, "expand_kwargs")
 
     def arguments(self, context: Any) -> tuple[dict[str, Any], set[int]]:
         rows, index = self.value, context["ti"].map_index

@@ -52,6 +52,7 @@ class BaseOperator(TaskNode, Templated):
     start_from_trigger = False
     start_trigger_args: Any = None
     supports_lineage = False
+    _hidden_options: tuple[str, ...] = ()
 
     def __init__(
         self,
@@ -65,6 +66,8 @@ class BaseOperator(TaskNode, Templated):
         if self.__dict__:  # As in Airflow, what a subclass has set so far is no option's value.
             for name in _RESET.intersection(self.__dict__):
                 del self.__dict__[name]
+        for name in self._hidden_options:  # Nor is an attribute of its class.
+            self.__dict__[name] = getattr(TaskOptions, name, None)
         if options:
             set_options(self, options)
         if _unmapped_from is not None:
@@ -79,6 +82,10 @@ class BaseOperator(TaskNode, Templated):
         super().__init_subclass__(**kwargs)
         if "__init__" in vars(cls) or not hasattr(cls.__init__, "accepted"):
             cls.__init__ = taking_defaults(cls.__init__)  # type: ignore[method-assign]
+        own = (vars(base) for base in cls.__mro__ if base not in BaseOperator.__mro__)
+        cls._hidden_options = tuple(
+            _RESET.intersection(n for names in own for n in names) - {"params"}
+        )
         if isinstance(cls.template_fields, str):  # ("sql") for ("sql",)
             cls.template_fields = (cls.template_fields,)
 

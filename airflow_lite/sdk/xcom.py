@@ -38,7 +38,7 @@ def _custom_backend() -> Any:
     return None if backend is import_string("airflow_lite.sdk.xcom_model.BaseXCom") else backend
 
 
-def stored_form(value: Any, instance: InstanceKey, key: str) -> str:
+def stored_form(value: Any, instance: InstanceKey, key: str, era: int = 2) -> str:
     if backend := _custom_backend():
         place = msgspec.structs.asdict(instance) | {"key": key}
         value = backend.serialize_value(
@@ -48,7 +48,9 @@ def stored_form(value: Any, instance: InstanceKey, key: str) -> str:
     if len(key) > LONGEST_XCOM_KEY:
         raise ValueError(f"{what} has a key of more than {LONGEST_XCOM_KEY} characters.")
     check_shape(value, what, LARGEST_XCOM)
-    if len(text := xcom_codec.encode(value)) > LARGEST_XCOM:
+    keeps_tuples = era == 3 or current_settings().enable_xcom_pickling
+    encode = xcom_codec.encode if keeps_tuples else xcom_codec.encode_as_airflow_2
+    if len(text := encode(value)) > LARGEST_XCOM:
         raise too_large(what, LARGEST_XCOM)
     return text
 
@@ -114,11 +116,15 @@ class XComMethods:
     launch: Launch | None
     test_mode: bool
 
+    @property
+    def _era(self) -> int:
+        return getattr(self.task and self.task._dag, "era", 2)
+
     def xcom_push(
         self, key: str, value: Any, execution_date: Any = None, session: Any = None
     ) -> None:
         instance, key = self.record.key, str(key)  # A loop's index makes a key too.
-        text = stored_form(value, instance, key)
+        text = stored_form(value, instance, key, self._era)
         has_run = self.dag_run.record.id != 0
         if self.test_mode or not has_run:
             unstored[instance, key] = text
@@ -141,7 +147,7 @@ class XComMethods:
         run_id: str | None = None,
     ) -> Any:
         """Return one value, or a list for several tasks, several indexes or a mapped task."""
-        is_airflow_3 = getattr(self.task and self.task._dag, "era", 2) == 3
+        is_airflow_3 = self._era == 3
         if task_ids is None and is_airflow_3:
             task_ids = self.record.task_id
         tasks = [task_ids] if isinstance(task_ids, str) else _listed(task_ids)

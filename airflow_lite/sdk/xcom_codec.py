@@ -29,6 +29,24 @@ def encode(value: Any) -> str:
     return _dumps(serialize(value))
 
 
+def encode_as_airflow_2(value: Any) -> str:
+    """There, a tuple within a list or a dict comes back as a list, such as a row of a query."""
+    return encode(value) if isinstance(value, tuple) else _dumps(_as_json_has_it(value))
+
+
+def _as_json_has_it(value: Any) -> Any:
+    if type(value) in _AS_THEY_ARE:
+        return value
+    if isinstance(value, list | tuple):
+        return [_as_json_has_it(item) for item in value]
+    if isinstance(value, dict) and _KIND not in value:
+        return {
+            key if type(key) in _AS_THEY_ARE else str(key): _as_json_has_it(item)
+            for key, item in value.items()
+        }
+    return serialize(value)
+
+
 def decode(text: str) -> Any:
     return json.loads(text, object_hook=_revive) if _KIND in text else json.loads(text)
 

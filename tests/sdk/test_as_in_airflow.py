@@ -74,14 +74,17 @@ def test_an_init_can_read_the_merged_params_and_default_args(result):
     assert "path" not in dag.params
 
 
-def test_what_an_init_sets_before_its_base_is_not_taken_for_an_option(dag):
+def test_what_a_subclass_sets_before_its_base_is_not_taken_for_an_option(dag):
     class Publish(BaseOperator):
+        queue = "orders"
+
         def __init__(self, **kwargs):
             self.pool, self.email, self.topic = "of connections", "sender@example.com", "news"
             super().__init__(**kwargs)
 
     made = Publish(task_id="a")
     assert (made.pool, made.email, made.topic) == ("default_pool", None, "news")
+    assert (made.queue, Publish(task_id="b", queue="slow").queue) == ("default", "slow")
 
 
 def test_a_copy_of_a_task_can_join_its_dag_under_another_id(dag):
@@ -168,6 +171,24 @@ def test_a_number_can_be_the_key_of_an_xcom(dag, result):
         return [ti.xcom_pull(key=7), ti.xcom_pull(key="7")]
 
     assert result(numbered()) == ["seven", "seven"]
+
+
+@pytest.mark.parametrize(
+    ("dag_class", "pickling", "rows"),
+    [(DAG, False, [[1, "a"]]), (DAG, True, [(1, "a")]), (sdk.DAG, False, [(1, "a")])],
+)
+def test_rows_come_back_as_that_airflow_gives_them(result, configure, dag_class, pickling, rows):
+    configure(core__enable_xcom_pickling=pickling)
+    with dag_class("d"):
+        assert result(task(lambda: {"rows": [(1, "a")]}, task_id="query")()) == {"rows": rows}
+        assert result(task(lambda: (1, (2,)), task_id="pair")()) == (1, (2,))
+
+
+def test_a_list_may_be_filled_after_a_task_is_mapped_over_it(dag):
+    tables = []
+    task(lambda table: table, task_id="load").expand(table=tables)
+    tables += ["a", "b"]
+    assert describe(dag).tasks[0].expansion.count == 2
 
 
 def test_lineage_entities_are_rendered(dag, result):

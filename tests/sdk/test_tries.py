@@ -55,7 +55,7 @@ class Waits(BaseOperator):
         self.defer(trigger=trigger, method_name="finish", kwargs={"pair": (1, 2)}, timeout=60)
 
     def finish(self, context, event, pair):
-        return [event, pair]
+        return event, pair
 
 
 @pytest.mark.parametrize(
@@ -161,7 +161,7 @@ def test_a_deferred_try_resumes_with_its_event(dag, run, result):
     outcome = run(waits)
     assert (outcome.state, outcome.resume_at is not None) == ("deferred", True)
     fired = msgspec.structs.replace(outcome.deferral, event='"done"')
-    assert result(waits, deferral=fired) == ["done", (1, 2)]
+    assert result(waits, deferral=fired) == ("done", (1, 2))
     assert "TaskDeferralTimeout" in run(waits, deferral=outcome.deferral).error
 
 

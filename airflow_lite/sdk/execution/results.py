@@ -50,7 +50,7 @@ def returned(ti: Any, result: Any) -> dict[str, Any]:
         {**_by_key(result), RETURN_KEY: result} if task.multiple_outputs else {RETURN_KEY: result}
     )
     instance = ti.record.key
-    texts = {key: xcom.stored_form(value, instance, key) for key, value in values.items()}
+    texts = {key: xcom.stored_form(value, instance, key, ti._era) for key, value in values.items()}
     xcom.unstored.update({(instance, key): text for key, text in texts.items()})
     return {"xcoms": texts, "output_length": length}
 
