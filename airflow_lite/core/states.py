@@ -34,6 +34,10 @@ class RunType(StrEnum):
     DATASET_TRIGGERED = "dataset_triggered"
     ASSET_TRIGGERED = "asset_triggered"
 
+    @classmethod
+    def from_run_id(cls, run_id: str) -> "RunType":
+        return next((kind for kind in cls if run_id.startswith(f"{kind}__")), cls.MANUAL)
+
 
 SUCCEEDED = frozenset({TaskState.SUCCESS, TaskState.SKIPPED})
 FAILED = frozenset({TaskState.FAILED, TaskState.UPSTREAM_FAILED})

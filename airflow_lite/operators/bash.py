@@ -4,13 +4,12 @@ import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
 from tempfile import NamedTemporaryFile
 from typing import Any
 
 from airflow_lite.operators.subprocess_hook import (
     ExitCodes,
-    SubprocessHook,
+    RunsCommands,
     describe_exit,
     exit_codes,
 )
@@ -36,7 +35,7 @@ def bash_arguments(script: str) -> Iterator[list[str]]:
         yield [bash, file.name]
 
 
-class BashOperator(BaseOperator):
+class BashOperator(RunsCommands, BaseOperator):
     """Its result is the last line that the command prints."""
 
     template_fields: Sequence[str] = ("bash_command", "env", "cwd")
@@ -72,10 +71,6 @@ class BashOperator(BaseOperator):
         self.cwd = cwd
         self.output_processor = output_processor
 
-    @cached_property
-    def subprocess_hook(self) -> SubprocessHook:
-        return SubprocessHook()
-
     def get_env(self, context: Any) -> dict[str, str]:
         inherited = os.environ if self.env is None or self.append_env else {}
         about_task = context_to_airflow_vars(context or {}, in_env_var_format=True)
@@ -96,6 +91,3 @@ class BashOperator(BaseOperator):
         if exit_code:
             raise AirflowException(f"Bash command failed. The command {describe_exit(exit_code)}.")
         return self.output_processor(last_line)
-
-    def on_kill(self) -> None:
-        self.subprocess_hook.send_sigterm()

@@ -7,7 +7,7 @@ from typing import Any
 from airflow_lite.core.errors import UserError
 from airflow_lite.core.limits import LARGEST_XCOM, check_shape
 from airflow_lite.operators.branch import BranchMixIn
-from airflow_lite.operators.skipping import SkipMixin
+from airflow_lite.operators.skipping import SkipMixin, skip_downstream
 from airflow_lite.sdk.callables import determine_kwargs
 from airflow_lite.sdk.exceptions import AirflowException
 from airflow_lite.sdk.operator import BaseOperator
@@ -111,7 +111,5 @@ class ShortCircuitOperator(PythonOperator, SkipMixin):
     def execute(self, context: Any) -> Any:
         condition = super().execute(context)
         if not condition and self.downstream_task_ids:
-            reaches_all = self.ignore_downstream_trigger_rules
-            tasks = self.get_flat_relatives() if reaches_all else self.downstream_list
-            self.skip(context["ti"], [task for task in tasks if not task.is_teardown])
+            skip_downstream(self, context["ti"])
         return condition

@@ -36,6 +36,13 @@ class SkipMixin(LoggingMixin):
             ti.rule_out(sorted(task_ids))
 
 
+def skip_downstream(task: Any, ti: Any) -> None:
+    """Skip all that follows a task or, as it asks, only its direct followers. Teardowns stay."""
+    reaches_all = task.ignore_downstream_trigger_rules
+    tasks = task.get_flat_relatives() if reaches_all else task.downstream_list
+    task.skip(ti, [each for each in tasks if not each.is_teardown])
+
+
 def _names(branches: Any) -> list[str]:
     if branches is None:
         return []

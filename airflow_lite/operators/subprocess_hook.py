@@ -5,6 +5,7 @@ import signal
 import subprocess
 from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
@@ -80,6 +81,17 @@ class SubprocessHook(BaseHook):
         if self.sub_process and self.sub_process.returncode is None:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self.sub_process.pid, signal.SIGTERM)
+
+
+class RunsCommands:
+    """Mixed into an operator, ahead of its base. Stopping the task stops its command."""
+
+    @cached_property
+    def subprocess_hook(self) -> SubprocessHook:
+        return SubprocessHook()
+
+    def on_kill(self) -> None:
+        self.subprocess_hook.send_sigterm()
 
 
 def _start(

@@ -244,3 +244,13 @@ def test_a_section_of_the_settings_reads_as_configparsers_do(configure):
     assert conf["shop"]["OPEN"] == "yes"
     assert conf["shop"].getboolean("open") is True
     assert conf.get("webserver", "instance_name", fallback="dev") == "dev"
+
+
+@pytest.mark.parametrize(
+    ("run_id", "kind"),
+    [("scheduled__1", "scheduled"), ("backfill__2", "backfill"), ("x", "manual")],
+)
+def test_a_runs_type_is_read_from_its_id(run_id, kind):
+    from airflow.utils.types import DagRunType
+
+    assert DagRunType.from_run_id(run_id) == kind

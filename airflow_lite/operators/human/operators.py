@@ -12,7 +12,7 @@ from airflow_lite.core.input_requests import InputRequest
 from airflow_lite.operators.branch import BranchMixIn
 from airflow_lite.operators.human.asking import answer_received, ask_person, make_request
 from airflow_lite.operators.human.errors import HITLRejectException
-from airflow_lite.operators.skipping import SkipMixin
+from airflow_lite.operators.skipping import SkipMixin, skip_downstream
 from airflow_lite.sdk.enums import NOTSET
 from airflow_lite.sdk.operator import BaseOperator
 from airflow_lite.sdk.params import ParamsDict
@@ -114,9 +114,7 @@ class ApprovalOperator(HITLOperator, SkipMixin):
         if event["chosen_options"] != [self.APPROVE]:
             if self.fail_on_reject:
                 raise HITLRejectException(f"{self.subject!r} was rejected.")
-            reaches_all = self.ignore_downstream_trigger_rules
-            tasks = self.get_flat_relatives() if reaches_all else self.downstream_list
-            self.skip(context["ti"], [task for task in tasks if not task.is_teardown])
+            skip_downstream(self, context["ti"])
         return event
 
 

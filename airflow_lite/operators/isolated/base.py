@@ -6,7 +6,6 @@ import os
 import shutil
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
-from functools import cached_property
 from pathlib import Path
 from types import FunctionType, SimpleNamespace
 from typing import Any
@@ -15,7 +14,7 @@ from airflow_lite.core.clock import plain_utc
 from airflow_lite.operators.python import PythonOperator
 from airflow_lite.operators.subprocess_hook import (
     ExitCodes,
-    SubprocessHook,
+    RunsCommands,
     describe_exit,
     exit_codes,
     working_directory,
@@ -38,7 +37,7 @@ _COPIED_FIELDS = {
 """These objects of the context cannot cross over, so copies of their plain attributes do."""
 
 
-class IsolatedPythonOperator(PythonOperator):
+class IsolatedPythonOperator(RunsCommands, PythonOperator):
     """The function sees nothing of its file, so it makes its own imports."""
 
     def __init__(
@@ -71,13 +70,6 @@ class IsolatedPythonOperator(PythonOperator):
         self.skip_on_exit_code = exit_codes(skip_on_exit_code)
         self.env_vars = env_vars
         self.inherit_env = inherit_env
-
-    @cached_property
-    def subprocess_hook(self) -> SubprocessHook:
-        return SubprocessHook()
-
-    def on_kill(self) -> None:
-        self.subprocess_hook.send_sigterm()
 
     def get_python_source(self) -> str:
         return source_of(self.python_callable)

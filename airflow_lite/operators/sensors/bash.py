@@ -1,16 +1,15 @@
 """Waits until a command succeeds."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 from airflow_lite.operators.bash import bash_arguments
 from airflow_lite.operators.sensors.base import BaseSensorOperator
-from airflow_lite.operators.subprocess_hook import SubprocessHook, describe_exit
+from airflow_lite.operators.subprocess_hook import RunsCommands, describe_exit
 from airflow_lite.sdk.exceptions import AirflowFailException
 
 
-class BashSensor(BaseSensorOperator):
+class BashSensor(RunsCommands, BaseSensorOperator):
     """With `retry_exit_code`, only that code means "not yet", and any other error fails it."""
 
     template_fields: Sequence[str] = ("bash_command", "env")
@@ -29,10 +28,6 @@ class BashSensor(BaseSensorOperator):
         self.output_encoding = output_encoding
         self.retry_exit_code = retry_exit_code
 
-    @cached_property
-    def subprocess_hook(self) -> SubprocessHook:
-        return SubprocessHook()
-
     def poke(self, context: Any) -> bool:
         self.log.info("Running command: %s", self.bash_command)
         with bash_arguments(self.bash_command) as command:
@@ -40,6 +35,3 @@ class BashSensor(BaseSensorOperator):
         if exit_code and self.retry_exit_code not in (None, exit_code):
             raise AirflowFailException(f"The command {describe_exit(exit_code)}.")
         return exit_code == 0
-
-    def on_kill(self) -> None:
-        self.subprocess_hook.send_sigterm()
