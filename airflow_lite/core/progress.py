@@ -154,7 +154,7 @@ class Progress:
         if any(leaf.state in FAILED for leaf in leaves):
             failed = (i for i in self.by_id.values() if i.state is TaskState.FAILED)
             return RunState.FAILED, next(failed, leaves[-1])
-        return RunState.SUCCESS, leaves[-1] if leaves else None
+        return self.options.marked or RunState.SUCCESS, leaves[-1] if leaves else None
 
     def _count(self, instance: Instance, sign: int) -> None:
         task, state = self.graph.tasks[instance.task_id], instance.state

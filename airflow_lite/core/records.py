@@ -9,7 +9,7 @@ from airflow_lite.core.states import RunState, RunType, TaskState
 
 
 class RunOptions(Value, frozen=True):
-    """How a backfill, or running one task by hand, departs from an ordinary run."""
+    """How a backfill, a mark or running one task by hand departs from an ordinary run."""
 
     only_tasks: tuple[str, ...] | None = None
     ignore_pause: bool = False
@@ -17,6 +17,8 @@ class RunOptions(Value, frozen=True):
     ignore_past: bool = False
     mark_success: bool = False
     pool: str | None = None
+    marked: RunState | None = None
+    """What a person has marked the run as. It goes on only for its teardowns."""
 
 
 class RunRecord(Data, kw_only=True):

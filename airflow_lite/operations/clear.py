@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
 
-from airflow_lite.core.records import InstanceRecord, RunOptions
+from msgspec.structs import replace
+
+from airflow_lite.core.records import InstanceRecord, RunOptions, RunRecord
 from airflow_lite.core.states import ACTIVE_RUN
 from airflow_lite.store import audit, catalog, interventions, kept_state, runs
 from airflow_lite.store.database import Db, Store
@@ -30,19 +32,26 @@ def clear_instances(
         retries = {task.task_id: task.retries for task in spec.tasks}
         interventions.clear(db, [instance.id for instance in in_dag], retries, now)
         kept_state.forget(db, (instance.key for instance in in_dag))
-        reopen_runs(db, in_dag, now, ended=reopen_ended)
+        for run in reopen_runs(db, in_dag, now, ended=reopen_ended):
+            forget_mark(db, run)
 
 
 def reopen_runs(
     db: Db, changed: Iterable[InstanceRecord], now: datetime, *, ended: bool = True
-) -> None:
-    for run in runs.by_ids(db, {instance.dag_run_id for instance in changed}):
+) -> list[RunRecord]:
+    found = runs.by_ids(db, {instance.dag_run_id for instance in changed})
+    reopened = [run for run in found if ended or run.state in ACTIVE_RUN]
+    for run in reopened:
         if run.state not in ACTIVE_RUN:
-            if not ended:
-                continue
             # What a backfill asked for, such as marking success, ended with that backfill.
             runs.set_options(db, run, RunOptions(only_tasks=run.options.only_tasks))
         runs.reopen(db, run, now)
+    return reopened
+
+
+def forget_mark(db: Db, run: RunRecord) -> None:
+    """Let the run's tasks decide its state again."""
+    runs.set_options(db, run, replace(run.options, marked=None))
 
 
 def by_dag(targets: Iterable[InstanceRecord]) -> dict[str, list[InstanceRecord]]:

@@ -7,16 +7,19 @@ from jinja2 import StrictUndefined, TemplateError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from airflow_lite.core.errors import UserError
+from airflow_lite.core.records import RunRecord
 
 
-def render_date(template: str, logical_date: datetime) -> datetime:
-    date = pendulum.instance(logical_date)
+def render_date(template: str, run: RunRecord) -> datetime:
+    date = pendulum.instance(run.sort_date)
     names = {
         "logical_date": date,
         "execution_date": date,
+        "data_interval_start": pendulum.instance(run.data_interval_start or date),
+        "data_interval_end": pendulum.instance(run.data_interval_end or date),
         "ds": date.to_date_string(),
         "ts": date.isoformat(),
-        "macros": {"timedelta": timedelta, "datetime": datetime},
+        "macros": {"timedelta": timedelta, "datetime": datetime, "ds_add": _ds_add},
     }
     try:
         source = ImmutableSandboxedEnvironment(undefined=StrictUndefined).from_string(template)
@@ -24,6 +27,12 @@ def render_date(template: str, logical_date: datetime) -> datetime:
     except (TemplateError, ValueError, TypeError) as error:
         raise UserError(
             f"The date {template!r} of an ExternalTaskMarker cannot be worked out ({error}). "
-            f"It may use {', '.join(names)}. Clear without Recursive to leave that DAG alone."
+            f"It may use {', '.join(names)}. To leave that DAG alone, clear without Recursive, "
+            "or with --exclude-subdags."
         ) from None
     return pendulum.instance(moment)
+
+
+def _ds_add(ds: str, days: int) -> str:
+    """The supervisor clears too, and may not import the macros of `sdk`."""
+    return (datetime.fromisoformat(ds) + timedelta(days)).date().isoformat()

@@ -9,6 +9,7 @@ from airflow_lite.core.errors import NotFound, UserError
 from airflow_lite.core.records import InstanceRecord, RunOptions, RunRecord
 from airflow_lite.core.requests import FindInstances, TriggerRun
 from airflow_lite.core.states import RunState, TaskState
+from airflow_lite.operations.clear import forget_mark
 from airflow_lite.operations.explain import why_not_running
 from airflow_lite.operations.trigger import manual_run, require_loadable
 from airflow_lite.store import alignment, audit, catalog, changes, instances, interventions, runs
@@ -52,6 +53,7 @@ def run_task(
         graph = catalog.graph_of(db, dag)
         if run.id:
             run = runs.get(db, run.dag_id, run.run_id)
+            forget_mark(db, run)
             _include(db, run, task_id)
             alignment.align(db, run, graph, now)
         _require_way_clear(store, db, run, task_id, map_index, ignore)
@@ -97,5 +99,10 @@ def _instance(db: Db, run: RunRecord, task_id: str, map_index: int) -> InstanceR
     for instance in found:
         if instance.map_index == map_index:
             return instance
-    indexes = f" Its map indexes end at {found[-1].map_index}." if found else ""
-    raise NotFound(f"The run {run.run_id} has no such instance of {task_id!r}.{indexes}")
+    if not found:
+        why = "Its date is outside the task's start_date and end_date."
+    elif found[-1].map_index < 0:
+        why = "The task is not mapped, or its inputs do not exist yet."
+    else:
+        why = f"The task needs a map index from 0 to {found[-1].map_index}."
+    raise NotFound(f"The run {run.run_id} has no such instance of {task_id!r}. {why}")

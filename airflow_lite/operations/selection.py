@@ -109,14 +109,14 @@ def _linked(link: DagLink, run: RunRecord) -> list[Selection]:
     if link.kind == "subdag":
         return [replace(other, run_ids=[run.run_id])]
     if link.kind == "marker" and link.task_id and run.execution_date:
-        date = _marker_date(link, run.execution_date)
+        date = _marker_date(link, run)
         return [replace(other, task_ids=[link.task_id], earliest=date, latest=date)]
     return []
 
 
-def _marker_date(link: DagLink, date: datetime) -> datetime:
+def _marker_date(link: DagLink, run: RunRecord) -> datetime:
     if link.date_template is None:
-        return date
+        return run.sort_date
     from airflow_lite.operations.date_templates import render_date  # It loads Jinja and pendulum.
 
-    return plain_utc(render_date(link.date_template, date))
+    return plain_utc(render_date(link.date_template, run))

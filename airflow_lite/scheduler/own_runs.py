@@ -50,7 +50,7 @@ def see_through(
 
     def stop() -> None:
         for run in progress.active:
-            mark_run(store, run.dag_id, run.run_id, RunState.FAILED, by=_BY)
+            mark_run(store, run.dag_id, run.run_id, RunState.FAILED, by=_BY, at_once=True)
 
     _wait(store, poll, stop, executor)
     with store.reading() as db:
