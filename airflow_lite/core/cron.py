@@ -1,6 +1,7 @@
 """The instants at which a cron expression fires in a time zone."""
 
 from collections.abc import Iterator
+from copy import copy
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
@@ -78,7 +79,8 @@ class CronTicks:
         return abs(late - early)
 
     def _wall_times(self, start: datetime, direction: int) -> Iterator[datetime]:
-        step = self._walls.get_next if direction > 0 else self._walls.get_prev
+        walls = copy(self._walls)  # It keeps its place, and threads share this object.
+        step = walls.get_next if direction > 0 else walls.get_prev
         try:
             while True:
                 start = step(datetime, start_time=start)

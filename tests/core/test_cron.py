@@ -1,3 +1,4 @@
+import sys
 from datetime import UTC, datetime, timedelta
 from itertools import islice
 
@@ -116,3 +117,14 @@ def test_the_earliest_possible_start_date_still_gives_the_latest_interval(zone):
     schedule, now = Intervals(Cron("@daily", zone)), datetime(2024, 1, 10, 12, tzinfo=UTC)
     window = Window(datetime.min.replace(tzinfo=UTC), None, False)
     assert schedule.next_slot(None, window, now).interval.start.day == 9
+
+
+def test_an_answer_is_not_spoilt_by_another_thread_that_asks_meanwhile():
+    daily = Cron("@daily")
+    daily.after(at("2024-03-03T12:00"))
+    sys.setprofile(lambda *_: daily.after(at("2030-01-01T12:00")))  # It cuts in at every call.
+    try:
+        answer = daily.after(at("2024-03-03T12:00"))
+    finally:
+        sys.setprofile(None)
+    assert answer == at("2024-03-04T00:00")
