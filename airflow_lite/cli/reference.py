@@ -37,7 +37,8 @@ _SETTINGS_INTRODUCTION = """\
 
 Settings are read from `airflow.cfg` in `$AIRFLOW_HOME` (by default `~/airflow`), or from the file
 that `$AIRFLOW_CONFIG` names. A variable such as `AIRFLOW__CORE__PARALLELISM` wins over the file. An
-empty value means the default. A secret can also come from a command: `sql_alchemy_conn_cmd`.
+empty value means the default, and `$NAME` in a value is replaced by that environment variable. A
+secret can also come from a command: `sql_alchemy_conn_cmd`.
 
 The first command makes the home, readable by you alone, with an `airflow.cfg`, a `dags` folder and
 random keys in `keys`. Back those keys up: Variables and Connections cannot be read without them.

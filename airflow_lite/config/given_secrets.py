@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from airflow_lite.config.settings import Settings
+from airflow_lite.config.source import with_variables
 from airflow_lite.core.masking import Masker
 from airflow_lite.core.secret_search import SHORTEST_UNREAD, secrets_in
 
@@ -30,11 +31,13 @@ def _given(settings: Settings) -> Iterator[tuple[str | None, str, str]]:
             name = _name_in(variable)
         else:
             continue
-        yield f"{variable}={environment[variable]}", name, environment[variable]
+        text = environment[variable]
+        in_force = with_variables(name, text) if variable.startswith("AIRFLOW__") else text
+        yield f"{variable}={text}", name, in_force
     for option in Settings.options():
         for section, key in option.places if option.is_secret else ():
-            if text := settings.source.from_file(section, key):
-                yield None, key, text
+            if in_file := settings.source.from_file(section, key):
+                yield None, key, in_file
 
 
 def _name_in(variable: str) -> str:

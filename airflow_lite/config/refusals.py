@@ -33,7 +33,7 @@ REFUSALS = (
         r".*_via_default_heuristic",
         "Choose files with .airflowignore or [core] dag_discovery_safe_mode.",
     ),
-    Refusal("core.multi_team", _OFF, "There are no teams."),
+    Refusal("core.multi_team", _OFF, "There are no teams. Give each DAG an access_control."),
     Refusal("core.security", _EMPTY, "Kerberos tickets are not renewed; use k5start or cron."),
     Refusal("core.task_runner", "(Standard|Bash)TaskRunner", "Tasks run as plain processes."),
     Refusal(
@@ -57,7 +57,6 @@ REFUSALS = (
         _ON,
         "Set email_on_failure and email_on_retry in default_args.",
     ),
-    Refusal("core.multi_team", _OFF, "There are no teams. Give each DAG an access_control."),
     Refusal("state_store.backend", r"airflow\..*\.MetastoreBackend", "State is in the database."),
     Refusal("state_store.clear_on_success", _OFF, "Call task_state_store.clear() in the task."),
     Refusal("lineage.backend", _EMPTY, "Lineage is not sent anywhere."),

@@ -10,7 +10,7 @@ from airflow_lite.config.inert import KEYS_BY_SECTION, OTHER_SECTIONS
 from airflow_lite.config.option import Option
 from airflow_lite.config.refusals import REFUSALS, Refusal
 from airflow_lite.config.settings import Settings
-from airflow_lite.config.source import Source, variable_name
+from airflow_lite.config.source import Source, variable_name, with_variables
 from airflow_lite.core.errors import UserError, suggestion
 
 Place = tuple[str, str]
@@ -51,14 +51,14 @@ def review(settings: Settings) -> list[Finding]:
 def given_settings(source: Source) -> list[Given]:
     """Return what is in force: a variable hides the same key in the file."""
     found = {
-        (section, key): Given(section, key, text, str(source.path))
+        (section, key): Given(section, key, with_variables(key, text), str(source.path))
         for section, values in source.sections.items()
         for key, text in values.items()
     }
     for name, text in source.environment.items():
         if match := _VARIABLE.fullmatch(name):
             section, key = match[1].lower(), match[2].lower()
-            found[section, key] = Given(section, key, text, name)
+            found[section, key] = Given(section, key, with_variables(key, text), name)
     return list(found.values())
 
 

@@ -1,6 +1,7 @@
 """Where the text of a setting comes from: the environment, then airflow.cfg."""
 
 import configparser
+import os
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -13,6 +14,11 @@ def variable_name(section: str, key: str) -> str:
     return f"AIRFLOW__{section.replace('.', '_')}__{key}".upper()
 
 
+def with_variables(key: str, text: str) -> str:
+    """Replace $NAME and ${NAME}, as Airflow does in every value but a command."""
+    return text if key.endswith("_cmd") else os.path.expandvars(text)
+
+
 class Source:
     def __init__(self, path: Path, environment: Mapping[str, str]) -> None:
         self.path = path
@@ -20,10 +26,12 @@ class Source:
         self.sections = _read(path)
 
     def from_environment(self, section: str, key: str) -> str | None:
-        return self.environment.get(variable_name(section, key))
+        text = self.environment.get(variable_name(section, key))
+        return text and with_variables(key, text)
 
     def from_file(self, section: str, key: str) -> str | None:
-        return self.sections.get(section.lower(), {}).get(key.lower())
+        text = self.sections.get(section.lower(), {}).get(key.lower())
+        return text and with_variables(key, text)
 
 
 def output_of(command: str, setting: str) -> str:
@@ -35,7 +43,7 @@ def output_of(command: str, setting: str) -> str:
         done = subprocess.run(
             shlex.split(command), capture_output=True, text=True, timeout=_COMMAND_SECONDS
         )
-    except (OSError, subprocess.TimeoutExpired) as error:
+    except (OSError, ValueError, subprocess.TimeoutExpired) as error:
         raise UserError(f"The command in {setting}_cmd could not be run: {error}") from None
     if done.returncode:
         raise UserError(f"The command in {setting}_cmd failed: {done.stderr.strip()}")
@@ -52,8 +60,11 @@ def _read(path: Path) -> dict[str, dict[str, str]]:
         raise UserError(f"{path} cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    except configparser.Error as error:
-        raise UserError(f"{path} cannot be read: {' '.join(str(error).split())}") from None
+    except configparser.ParsingError as error:  # Its own text quotes the line, which may be secret.
+        line = getattr(error, "lineno", None) or error.errors[0][0]
+        raise UserError(
+            f"{path} cannot be read: line {line} is not `key = value` under a [section]."
+        ) from None
     sections: dict[str, dict[str, str]] = {}
     for name in parser.sections():
         # Airflow's files double each percent sign.

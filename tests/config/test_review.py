@@ -4,6 +4,7 @@ import pytest
 
 from airflow_lite.config import review
 from airflow_lite.config.example import example_file
+from airflow_lite.config.given_secrets import new_masker
 from airflow_lite.config.home import prepare_home
 from airflow_lite.config.settings import Settings
 from airflow_lite.core.errors import UserError
@@ -96,3 +97,34 @@ def test_an_unreadable_file_is_not_taken_for_an_empty_one(tmp_path):
 def test_a_home_that_has_its_file_is_left_as_it_is(settings_of, tmp_path):
     prepare_home(settings_of("[core]"))
     assert [path.name for path in tmp_path.iterdir()] == ["airflow.cfg"]
+
+
+def test_variables_in_any_value_are_expanded_and_then_kept_secret(settings_of, monkeypatch):
+    monkeypatch.setenv("SLOTS", "7")
+    monkeypatch.setenv("SIGNING", "from-the-vault")
+    monkeypatch.setenv("MAIL", "from-the-shell")
+    settings = settings_of(
+        "[core]\nparallelism = ${SLOTS}\nfernet_key_cmd = echo $SLOTS\n"
+        "[webserver]\nsecret_key = $SIGNING\n[mine]\nsize = $SLOTS$UNSET",
+        AIRFLOW__SMTP__SMTP_PASSWORD="$MAIL",
+    )
+    assert (settings.parallelism, settings.fernet_key) == (7, ["$SLOTS"])
+    assert (settings.secret_key, settings.smtp_password) == ("from-the-vault", "from-the-shell")
+    assert "7$UNSET" in [each.text for each in review.given_settings(settings.source)]
+    assert new_masker(settings).text("from-the-vault from-the-shell") == "*** ***"
+
+
+def test_a_command_with_an_open_quote_is_reported_by_its_setting(settings_of):
+    with pytest.raises(UserError, match="fernet_key_cmd could not be run: No closing"):
+        assert settings_of("[core]\nfernet_key_cmd = echo 'x").fernet_key
+
+
+@pytest.mark.parametrize("text", ["\nsmtp_password = s3cr3t", "[smtp]\nsmtp_password s3cr3t"])
+def test_a_line_that_cannot_be_read_is_named_but_not_quoted(settings_of, text):
+    with pytest.raises(UserError, match="line 2") as raised:
+        settings_of(text)
+    assert "s3cr3t" not in str(raised.value)
+
+
+def test_the_logging_level_may_be_fatal(settings_of):
+    assert settings_of("[logging]\nlogging_level = FATAL").logging_level == "fatal"

@@ -30,7 +30,7 @@ class LogSettings:
     )
     logging_level = Option(
         "logging.logging_level core.logging_level",
-        one_of("debug", "info", "warning", "warn", "error", "critical"),
+        one_of("debug", "info", "warning", "warn", "error", "critical", "fatal"),
         "INFO",
         "The least severe messages that are logged.",
     )
