@@ -14,8 +14,9 @@ from airflow_lite.cli.deployment import actor, open_store, serve_user_code
 from airflow_lite.cli.output import note, show
 from airflow_lite.core.errors import UserError
 from airflow_lite.core.json_text import parse_object
-from airflow_lite.core.masking import MASK
+from airflow_lite.core.masking import MASK, Masker
 from airflow_lite.core.records import ConnectionRecord
+from airflow_lite.core.secret_search import secrets_in
 from airflow_lite.core.wording import counted
 from airflow_lite.operations import configure
 from airflow_lite.sdk.connection import Connection
@@ -163,8 +164,11 @@ def _lookup(conn_id: str) -> Connection:
 def _masked(record: ConnectionRecord) -> ConnectionRecord:
     """Any field of an extra can be a secret, whatever its name."""
     extra = dict.fromkeys(as_connection(record).extra_dejson, MASK)
+    host = record.host
+    for secret in secrets_in(host, "", Masker()):  # It can be a whole URL.
+        host = host and host.replace(secret, MASK)
     password = record.password and MASK
-    return replace(record, password=password, extra=json.dumps(extra) if extra else None)
+    return replace(record, host=host, password=password, extra=json.dumps(extra) if extra else None)
 
 
 def _fields(record: ConnectionRecord) -> dict[str, Any]:

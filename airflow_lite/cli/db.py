@@ -8,13 +8,13 @@ from pathlib import Path
 import click
 
 from airflow_lite.cli import options
-from airflow_lite.cli.deployment import actor, checked_settings, open_store
+from airflow_lite.cli.deployment import actor, checked_settings, idle_store, open_store
 from airflow_lite.cli.output import note
 from airflow_lite.core.errors import UserError
 from airflow_lite.core.wording import counted
-from airflow_lite.store import audit, jobs, schema, upkeep
+from airflow_lite.store import audit, schema, upkeep
 from airflow_lite.store.database import Store, Unavailable
-from airflow_lite.store.engine import sqlite_file
+from airflow_lite.store.engine import database_url, sqlite_file
 
 _ONLY_LATEST = "The schema is always brought to the latest version."
 
@@ -64,13 +64,9 @@ def check_migrations(seconds: int) -> None:
 @options.ignored("-m", "--use-migration-files")
 def reset(skip_init: bool, yes: bool) -> None:
     """Delete everything in the database, and set it up afresh."""
-    store = Store(checked_settings())
-    options.confirm(f"Delete all runs, users, Variables and Connections in {store.url}?", yes=yes)
-    store.migrate()
-    with store.reading() as db:
-        if living := jobs.living(store, db):
-            job = living[0]
-            raise UserError(f"Stop the {job.job_type} first (pid {job.pid} on {job.hostname}).")
+    url = database_url(checked_settings().sql_alchemy_conn)
+    options.confirm(f"Delete all runs, users, Variables and Connections in {url}?", yes=yes)
+    store = idle_store()
     upkeep.drop_everything(store)
     if not skip_init:
         store.migrate()

@@ -8,12 +8,11 @@ import click
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from airflow_lite.cli.deployment import actor, checked_settings
+from airflow_lite.cli.deployment import actor, idle_store
 from airflow_lite.cli.output import note, show
 from airflow_lite.config import adoption
 from airflow_lite.config.option import words
 from airflow_lite.config.settings import Settings
-from airflow_lite.core.errors import UserError
 from airflow_lite.parsing.refresh import refresh
 from airflow_lite.store import audit, catalog, jobs
 from airflow_lite.store.database import Store
@@ -61,7 +60,7 @@ def import_airflow(url: str, airflow_home: Path | None, fernet_key: str, overwri
     )
     old = Settings({"AIRFLOW_HOME": str(home)}) if home else None
     with open_source(address) as source:
-        store = _idle_store()
+        store = idle_store(jobs.SCHEDULER)
         old_keys = old.fernet_key if old else ()
         keys = OldKeys([*words(fernet_key), *old_keys, *store.settings.fernet_key])
         note(f"Reading Airflow {source.major if source.major > 1 else '1.10'} at {address}.")
@@ -86,15 +85,6 @@ def import_airflow(url: str, airflow_home: Path | None, fernet_key: str, overwri
             db, "db.import_airflow", actor(), store.clock(), imported=dict(report.imported)
         )
     _show(report, is_in_use=is_in_use)
-
-
-def _idle_store() -> Store:
-    store = Store(checked_settings())
-    store.migrate()
-    with store.reading() as db:
-        for job in jobs.living(store, db, jobs.SCHEDULER):
-            raise UserError(f"Stop the scheduler first (pid {job.pid} on {job.hostname}).")
-    return store
 
 
 def _with_adopted_settings(store: Store, old: Settings | None, major: int) -> Store:

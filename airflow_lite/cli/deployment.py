@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from airflow_lite.config.home import prepare_home
 from airflow_lite.config.review import require_valid
 from airflow_lite.config.settings import Settings, current_settings
+from airflow_lite.core.errors import UserError
 
 if TYPE_CHECKING:
     from airflow_lite.store.database import Store
@@ -30,6 +31,20 @@ def open_store(*, create: bool = False) -> "Store":
     from airflow_lite.store.database import Store  # `config` commands need no SQLAlchemy.
 
     return Store.open(checked_settings(), create=create)
+
+
+def idle_store(job_type: str | None = None) -> "Store":
+    """Return the store, up to date, unless a job of this type, or of any, is at work on it."""
+    from airflow_lite.store import jobs
+    from airflow_lite.store.database import Store
+
+    store = Store(checked_settings())
+    store.migrate()
+    with store.reading() as db:
+        for job in jobs.living(store, db, job_type):
+            name = job.job_type.removesuffix("Job").lower()
+            raise UserError(f"Stop the {name} first (pid {job.pid} on {job.hostname}).")
+    return store
 
 
 def get_ready_to_parse() -> None:

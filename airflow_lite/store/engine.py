@@ -23,9 +23,17 @@ DRIVERS = {
 """Whichever driver a URL names, the one that we test with is used."""
 
 
+def parse_url(text: str) -> URL:
+    """A password in the query is moved to its usual place, where printing the URL hides it."""
+    url = make_url(text)
+    if isinstance(password := url.query.get("password"), str):
+        return url.difference_update_query(["password"]).set(password=password)
+    return url
+
+
 def database_url(text: str) -> URL:
     try:
-        url = make_url(text)
+        url = parse_url(text)
     except (ArgumentError, ValueError):
         raise UserError(
             f"{_SETTING} is not a database URL, such as sqlite:////home/me/airflow/airflow.db "

@@ -83,3 +83,12 @@ def test_the_shell_is_the_databases_own_client(airflow):
     assert "sqlite3, is not installed" in airflow.error("db shell", PATH=str(client.parent / "x"))
     client.chmod(0o755)
     assert airflow.out("db shell", PATH=str(client.parent)).endswith("/airflow.db")
+
+
+def test_a_password_in_the_query_of_a_url_is_not_printed(bare, tmp_path):
+    url = f"postgresql://me@/name?host={tmp_path}&password=s3cr3t"
+    asked = bare.run("db reset", AIRFLOW__DATABASE__SQL_ALCHEMY_CONN=url).stderr
+    refused = bare.error(f"db import-airflow {url}")
+    for text in (asked, refused):
+        assert "me:***@" in text
+        assert "s3cr3t" not in text

@@ -25,7 +25,6 @@ from sqlalchemy import (
     create_engine,
     func,
     inspect,
-    make_url,
     select,
 )
 from sqlalchemy.exc import ArgumentError, DBAPIError, NoSuchModuleError
@@ -33,7 +32,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, NoSuchModuleError
 from airflow_lite.core.errors import UserError
 from airflow_lite.store.columns import Moment
 from airflow_lite.store.database import cause_of
-from airflow_lite.store.engine import DRIVERS, sqlite_file
+from airflow_lite.store.engine import DRIVERS, parse_url, sqlite_file
 from airflow_lite.store.schema import VERSION_TABLE
 
 Old = dict[str, Any]
@@ -52,7 +51,7 @@ _SIGN_OF_LIFE = timedelta(seconds=30)
 
 def source_url(text: str) -> URL:
     try:
-        url = make_url(text)
+        url = parse_url(text)
     except (ArgumentError, ValueError):
         raise UserError(
             "Give Airflow's database as a URL, such as sqlite:////home/me/airflow/airflow.db or "
