@@ -92,7 +92,7 @@ def report(output: str, subdir: str | None) -> None:
 
 @click.command()
 @options.dag_id_argument
-@click.option("-n", "--num-executions", type=click.IntRange(min=1), default=1, help="How many.")
+@click.option("-n", "--num-executions", type=click.IntRange(1, 10**6), default=1, help="How many.")
 @options.subdir_option
 def next_execution(dag_id: str, num_executions: int, subdir: str | None) -> None:
     """Print the logical dates of the next scheduled runs."""

@@ -8,8 +8,8 @@ import msgspec
 
 from airflow_lite.cli.output import note
 from airflow_lite.core.errors import UserError
-from airflow_lite.core.json_text import parse_json, without_repeats
-from airflow_lite.core.limits import LARGEST_IMPORT, check_shape, too_deep
+from airflow_lite.core.json_text import parse_json, reading, without_repeats
+from airflow_lite.core.limits import LARGEST_IMPORT, check_shape
 
 FORMATS_BY_SUFFIX = {".json": "json", ".yaml": "yaml", ".yml": "yaml", ".env": "env"}
 
@@ -22,17 +22,11 @@ def format_of(file: str) -> str | None:
 def read_mapping(file: str) -> dict[str, Any]:
     """Read JSON or, if the file's name says so, YAML or lines of NAME=VALUE."""
     data, form = _content(file), format_of(file) or "json"
-    try:
-        if form == "json":
-            mapping = parse_json(data, file, is_export=True)
-        else:
+    if form == "json":
+        mapping = parse_json(data, file, is_export=True)
+    else:
+        with reading(file, form.upper()):
             check_shape(mapping := (_yaml if form == "yaml" else _env)(data), file, LARGEST_IMPORT)
-    except UnicodeDecodeError:
-        raise UserError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
-    except RecursionError:
-        raise too_deep(file) from None
-    except ValueError as error:
-        raise UserError(f"{file} is not valid {form.upper()}: {error}.") from None
     if not isinstance(mapping, dict):
         raise UserError(f"{file} must hold one object, with an entry for each name.")
     return {str(name): value for name, value in mapping.items()}
@@ -68,8 +62,18 @@ def _content(file: str) -> bytes:
 def _yaml(data: bytes) -> Any:
     import yaml
 
+    def as_written(node: yaml.Node) -> yaml.Node:
+        """YAML would make 1.1 of 1.10, 750 of 12:30 and False of NO."""
+        is_guessed = node.tag.endswith((":int", ":float", ":bool"))
+        return yaml.ScalarNode("tag:yaml.org,2002:str", node.value) if is_guessed else node
+
     try:
-        return yaml.safe_load(data)
+        loader = yaml.SafeLoader(data)
+        root = loader.get_single_node()
+        if isinstance(root, yaml.MappingNode):
+            root.value = [(as_written(name), as_written(value)) for name, value in root.value]
+            without_repeats([(str(name.value), None) for name, _ in root.value])
+        return root and loader.construct_document(root)
     except yaml.MarkedYAMLError as error:  # Its own text quotes the line, which may be secret.
         line = f" in line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise ValueError(f"{error.problem}{line}") from None

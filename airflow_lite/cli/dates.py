@@ -30,6 +30,9 @@ def _parse(text: str) -> datetime:
             return datetime.fromisoformat(text)
     from dateutil.parser import parse
 
+    text = re.sub(r"(UTC|GMT)(?=[+-])", "", text)  # dateutil takes UTC+8 to be behind UTC.
+    if re.search(r":[\d.]+\s+\d\d?:\d", text):
+        raise ValueError("dateutil takes an offset that has lost its sign for the time")
     # Two readings differ if a part is missing, or if day and month could be either way round.
     starts_with_year = bool(re.match(r"\d{4}", text))
     one, other = (

@@ -20,13 +20,13 @@ def respell(command: click.Command, arguments: list[str]) -> list[str]:
         if token == "--":
             return [*spelled, token, *tokens]
         name, equals, value = token.partition("=")
-        if not is_flag(name):
+        name = _full_name(name, options)
+        if not _is_flag(name if name in options else token):
             spelled.append(token)
             positionals.append(token)
             continue
-        name = _full_name(name, options)
         given = [name + equals + value]
-        if not equals and takes_value(name, options):
+        if not equals and _takes_value(name, options):
             given += islice(tokens, 1)
         spelled += given
         flags += given
@@ -39,12 +39,12 @@ def options_by_name(command: click.Command) -> dict[str, click.Option]:
     return {name: each for each in options for name in (*each.opts, *each.secondary_opts)}
 
 
-def is_flag(word: str) -> bool:
+def _is_flag(word: str) -> bool:
     is_text = word == "-" or any(map(str.isspace, word)) or _NEGATIVE_NUMBER.fullmatch(word)
     return word.startswith("-") and not is_text
 
 
-def takes_value(name: str, options: Mapping[str, click.Option]) -> bool:
+def _takes_value(name: str, options: Mapping[str, click.Option]) -> bool:
     """Return whether the next word belongs to this flag, or to the last of several, as in -yt."""
     names = [name] if name in options else [f"-{letter}" for letter in name[1:]]
     is_switch = [options[each].is_flag if each in options else None for each in names]

@@ -2,24 +2,33 @@
 
 import json
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from airflow_lite.core.errors import UserError
 from airflow_lite.core.limits import LARGEST_IMPORT, check_shape, too_deep
 
 
-def parse_json(given: str | bytes, what: str, *, is_export: bool = False) -> Any:
-    """An export may hold NaN, as Airflow's do. A name that it gives twice would lose an entry."""
-    text = given.removeprefix("\ufeff") if isinstance(given, str) else given
+@contextmanager
+def reading(what: str, form: str) -> Iterator[None]:
+    """Turn the errors of a parser into the user's."""
     try:
-        value = json.loads(text, object_pairs_hook=without_repeats if is_export else None)
-        check_shape(value, what, LARGEST_IMPORT)
+        yield
     except UnicodeDecodeError:
         raise UserError(f"{what} is not UTF-8 text. Save it as UTF-8.") from None
     except RecursionError:
         raise too_deep(what) from None
     except ValueError as error:
-        raise UserError(f"{what} is not valid JSON: {error}.") from None
+        raise UserError(f"{what} is not valid {form}: {error}.") from None
+
+
+def parse_json(given: str | bytes, what: str, *, is_export: bool = False) -> Any:
+    """An export may hold NaN, as Airflow's do. A name that it gives twice would lose an entry."""
+    text = given.removeprefix("\ufeff") if isinstance(given, str) else given
+    with reading(what, "JSON"):
+        value = json.loads(text, object_pairs_hook=without_repeats if is_export else None)
+        check_shape(value, what, LARGEST_IMPORT)
     try:
         json.dumps(value, ensure_ascii=False, allow_nan=is_export).encode()
     except UnicodeEncodeError:

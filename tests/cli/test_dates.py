@@ -27,6 +27,8 @@ def _in_shanghai(monkeypatch):
         ("2020-01-02T09:30:00Z", "2020-01-02T09:30"),
         ("2020-01-02 09:30 UTC", "2020-01-02T09:30"),
         ("2020-01-02T09:30:00-05:00", "2020-01-02T14:30"),
+        ("2020-01-02 09:30 UTC+8", "2020-01-02T01:30"),
+        ("Thu Jan 02 2020 09:30:00 GMT-0500", "2020-01-02T14:30"),
     ],
 )
 def test_dates_are_read_as_people_type_them(typed, utc):
@@ -38,6 +40,7 @@ def test_dates_are_read_as_people_type_them(typed, utc):
     [
         *("", "soon", "2020-02-30", "2020-13-01", "20201301", "2020-01-02 09:30 CST"),
         *("01/02/2020", "2020", "2020-01", "09:30", "Jan 5", "0001-01-01", "9" * 30),
+        "2020-01-02T09:30:00 08:00",
     ],
 )
 def test_what_is_not_clearly_one_date_is_refused_with_the_forms(typed):

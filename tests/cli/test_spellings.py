@@ -48,6 +48,8 @@ def test_every_old_spelling_leads_to_a_command_and_its_flags(name):
     [
         ("tasks clear", "d --start_date 1 --end=2", "d --start-date 1 --end-date=2"),
         ("tasks clear", "d --only", "d --only"),
+        ("variables set", "k '-Dx=1 -Dy=2'", "-- k '-Dx=1 -Dy=2'"),
+        ("variables set", "k v '--desc=a b'", "k v '--description=a b'"),
         ("tasks clear", "d -yt --start", "d -yt --start"),
         ("pools set", "p -1 text --include", "--include-deferred -- p -1 text"),
         ("variables set", "k '-Xmx1g -Xms1g'", "-- k '-Xmx1g -Xms1g'"),

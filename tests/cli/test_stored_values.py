@@ -138,3 +138,19 @@ def test_rotating_the_key_frees_secrets_from_the_old_one(airflow):
     airflow.out("rotate_fernet_key", AIRFLOW__CORE__FERNET_KEY=f"{new},{old}")
     assert airflow.out("variables get a", AIRFLOW__CORE__FERNET_KEY=new) == "b"
     assert "p@ss" in airflow.out("connections get c", AIRFLOW__CORE__FERNET_KEY=new)
+
+
+def test_listing_connections_hides_the_secrets_in_a_host(airflow):
+    airflow.out("connections add c --conn-type http --conn-host https://me:s3cr@h/?token=t0k3n")
+    [row] = airflow.rows("connections list")
+    assert row["host"] == "https://me:***@h/?token=***"
+    assert "s3cr" not in row["get_uri"]
+
+
+def test_the_variables_of_a_yaml_file_are_stored_as_they_are_written(airflow):
+    airflow.deployment.write("v.yaml", "version: 1.10\nNO: 012\nat: 12:30\nsizes: [1, 2]")
+    airflow.out("variables import v.yaml")
+    stored = json.loads(airflow.out("variables export -"))
+    assert stored == {"version": "1.10", "NO": "012", "at": "12:30", "sizes": [1, 2]}
+    airflow.deployment.write("v.yaml", "a: 1\na: 2")
+    assert "'a' is given twice" in airflow.error("variables import v.yaml")
