@@ -58,13 +58,20 @@ def check(folder: Path | None, config: str | None, output: str) -> int:
     if not path.exists():
         raise NotFound(f"There is no dags folder {path}. Name the folder to check.")
     findings, known = review(settings), read_known(settings)
-    with rehearsal(settings, path if path.is_dir() else path.parent, known, findings) as store:
+    with rehearsal(settings, _dags_folder_of(path, settings), known, findings) as store:
         files = _check_files(store, path, known)
     judged = [_setting(each) for each in findings if each.verdict not in ("default", "own")]
     is_ok = all(file["ok"] for file in files) and not any(each["problem"] for each in judged)
     result = {"ok": is_ok, "folder": str(path), "files": files, "settings": judged}
     _print(result | {"note": known.problem}, output)
     return 0 if is_ok else 1
+
+
+def _dags_folder_of(path: Path, settings: Settings) -> Path:
+    """A file imports its own modules from there."""
+    if path.is_relative_to(settings.dags_folder):
+        return settings.dags_folder
+    return path if path.is_dir() else path.parent
 
 
 def _check_files(store: Store, path: Path, known: Known) -> list[Json]:

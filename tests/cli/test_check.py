@@ -61,3 +61,10 @@ def test_check_judges_settings_and_makes_no_home(bare, tmp_path):
         "dagbag_import_timeout": "invalid",
     }
     assert sorted(tmp_path.rglob("*")) == before
+
+
+def test_one_file_is_checked_with_the_modules_of_its_dags_folder(bare):
+    bare.deployment.write("dags/common/names.py", "NAME = 'nested'")
+    bare.deployment.add_dag("team/one", "from common.names import NAME\ndag = DAG(NAME, **ONCE)")
+    assert bare.out("check dags/team/one.py").startswith("ok  team/one.py")
+    assert bare.out("check dags/team").startswith("ok  team/one.py")
