@@ -41,7 +41,7 @@ def logs(
     known_dag(store, dag_id)
     with store.reading() as db:
         instance = named_instance(db, named_run(db, dag_id, date_or_run_id), task_id, map_index)
-    if follow:
+    if follow and instance.state not in FINISHED:
         _follow(store, instance, try_number)
     else:
         print_log(store, instance, try_number)
@@ -62,7 +62,7 @@ def print_log(store: Store, instance: InstanceRecord, try_number: int | None = N
 
 def _follow(store: Store, instance: InstanceRecord, only_try: int | None) -> None:
     """Retries are followed too, unless one try was asked for."""
-    is_under_way = instance.state in _GOES_ON | FINISHED | {TaskState.UP_FOR_RETRY}
+    is_under_way = instance.state in _GOES_ON | {TaskState.UP_FOR_RETRY}
     first = only_try or (instance.try_number if is_under_way else instance.try_number + 1)
     printed: dict[int, int] = {}
     while True:

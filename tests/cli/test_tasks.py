@@ -117,3 +117,16 @@ def test_following_a_log_prints_it_as_it_grows_and_through_retries(airflow):
     assert follower.returncode == 0
     assert "hello from try 2" not in airflow.out("tasks logs slow talk --try-number 1")
     assert "The latest is 2" in airflow.error("tasks logs slow talk -t 3")
+    assert "The latest is 2" in airflow.error("tasks logs slow talk -t 3 --follow")
+
+
+def test_running_an_instance_that_a_run_cannot_have_says_why(airflow):
+    airflow.deployment.add_dag(
+        "later",
+        """
+        with DAG("later", start_date=datetime(2024, 1, 1), schedule=None):
+            BashOperator(task_id="t", bash_command="true", start_date=datetime(2024, 6, 1))
+        """,
+    )
+    assert "outside the task's start_date" in airflow.error("tasks run later t 2024-01-02")
+    assert "not mapped" in airflow.error("tasks run later t 2024-07-01 --map-index 0")
