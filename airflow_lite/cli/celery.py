@@ -11,7 +11,7 @@ import psutil
 from airflow_lite.cli.daemon import service
 from airflow_lite.cli.deployment import checked_settings, open_store
 from airflow_lite.cli.options import ignored, refused
-from airflow_lite.cli.scheduler import skip_serve_logs
+from airflow_lite.cli.setting_options import skip_serve_logs
 from airflow_lite.config.option import words
 from airflow_lite.core.errors import UserError
 from airflow_lite.executors.choice import needing_extra, require_shared_database

@@ -9,7 +9,7 @@ from contextlib import suppress
 import click
 
 from airflow_lite.cli.deployment import checked_settings
-from airflow_lite.cli.web_options import hostname_option, port_option
+from airflow_lite.cli.setting_options import hostname_option, port_option
 from airflow_lite.core.errors import UserError
 from airflow_lite.store.database import Store
 

@@ -5,7 +5,7 @@ import click
 from airflow_lite.cli.daemon import service
 from airflow_lite.cli.deployment import open_store, serve_user_code
 from airflow_lite.cli.options import ignored, refused
-from airflow_lite.cli.web_options import hostname_option, overrides, port_option
+from airflow_lite.cli.setting_options import hostname_option, overrides, port_option
 from airflow_lite.sdk.plugins import plugins
 from airflow_lite.web import plugin_pages
 from airflow_lite.web.app import create_app
@@ -16,12 +16,14 @@ from airflow_lite.web.server import serve
 @click.command()
 @port_option
 @hostname_option
-@overrides("workers", "-w", "--workers", kind=click.IntRange(min=1))
-@overrides("web_server_worker_timeout", "-t", "--worker-timeout", kind=click.IntRange(min=0))
-@overrides("access_logfile", "-A", "--access-logfile")
-@overrides("error_logfile", "-E", "--error-logfile")
-@overrides("web_server_ssl_cert", "--ssl-cert")
-@overrides("web_server_ssl_key", "--ssl-key")
+@overrides("webserver.workers", "-w", "--workers", type=click.IntRange(min=1))
+@overrides(
+    "webserver.web_server_worker_timeout", "-t", "--worker-timeout", type=click.IntRange(min=0)
+)
+@overrides("webserver.access_logfile", "-A", "--access-logfile")
+@overrides("webserver.error_logfile", "-E", "--error-logfile")
+@overrides("webserver.web_server_ssl_cert", "--ssl-cert")
+@overrides("webserver.web_server_ssl_key", "--ssl-key")
 @ignored("-k", "--workerclass", is_flag=False)
 @refused("-L", "--access-logformat", is_flag=False, reason="The log has the combined format.")
 @refused("-d", "--debug", reason="Errors are logged with their traceback.")

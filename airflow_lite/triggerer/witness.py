@@ -22,15 +22,9 @@ class Witness:
     def culprits(self) -> set[int]:
         """Return who was running at both of the last two deaths. Once can be chance."""
         present = set(self.running) - {0}
-        before = (
-            set(json.loads(self._suspects.read_text() or "[]"))
-            if self._suspects.exists()
-            else set()
-        )
+        noted = self._suspects.read_text() if self._suspects.exists() else ""
+        before = set(json.loads(noted or "[]"))
         self._suspects.write_text(json.dumps(sorted(present - before)))
-        self.forget()
-        return present & before
-
-    def forget(self) -> None:
         for lane in range(LANES):
             self.running[lane] = 0
+        return present & before
