@@ -1,5 +1,6 @@
 """The files of `import` and `export`. The name `-` is standard input or output."""
 
+import json
 import os
 from typing import Any
 
@@ -49,6 +50,12 @@ def write_export(file: str, text: str, what: str) -> None:
     with open(descriptor, "w", encoding="utf-8") as out:
         print(text, file=out)
     click.echo(f"Exported {what} to {file}.")
+
+
+def write_json_export(file: str, entries: dict[str, Any], what: str) -> None:
+    if format_of(file) == "env":  # Importing it would fail.
+        raise UserError(f"This export is JSON, so give {file} a name that ends in .json.")
+    write_export(file, json.dumps(entries, indent=4), what)
 
 
 def _content(file: str) -> bytes:

@@ -1,13 +1,12 @@
 """`pools`."""
 
-import json
 from typing import Any
 
 import click
 import msgspec
 
 from airflow_lite.cli import options
-from airflow_lite.cli.data_files import read_mapping, write_export
+from airflow_lite.cli.data_files import read_mapping, write_json_export
 from airflow_lite.cli.deployment import actor, open_store
 from airflow_lite.cli.output import show
 from airflow_lite.core.errors import UserError
@@ -79,8 +78,7 @@ def export(file: str) -> None:
     """Write the pools to a JSON file."""
     with open_store().reading() as db:
         entries = {pool.pool: _Entry(*pool[1:]) for pool in pools.all_pools(db)}
-    text = json.dumps(msgspec.to_builtins(entries), indent=4, sort_keys=True)
-    write_export(file, text, counted(len(entries), "pool"))
+    write_json_export(file, msgspec.to_builtins(entries), counted(len(entries), "pool"))
 
 
 def _imported(name: str, given: Any) -> PoolRecord:

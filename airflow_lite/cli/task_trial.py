@@ -58,7 +58,10 @@ def test(
 
     The date is now, unless one is given.
     """
-    os.environ.update({"AIRFLOW_TEST_MODE": "True"} | {k: str(v) for k, v in env_vars.items()})
+    try:
+        os.environ.update({"AIRFLOW_TEST_MODE": "True"} | {k: str(v) for k, v in env_vars.items()})
+    except (ValueError, OSError):
+        raise UserError("A name in --env-vars is empty or has `=`, or a text has a NUL.") from None
     trial = _Trial(**which)
     trial.set_params(task_params)
     if dry_run:

@@ -5,7 +5,7 @@ import json
 import click
 
 from airflow_lite.cli import options
-from airflow_lite.cli.data_files import read_mapping, write_export
+from airflow_lite.cli.data_files import read_mapping, write_json_export
 from airflow_lite.cli.deployment import actor, open_store, serve_user_code
 from airflow_lite.cli.output import note, show
 from airflow_lite.core.errors import NotFound
@@ -98,5 +98,5 @@ def export(file: str) -> None:
     store = open_store()
     with store.reading() as db:
         records = variables.all_variables(db, store.cipher)
-    text = json.dumps({record.key: exported(record.value) for record in records}, indent=4)
-    write_export(file, text, counted(len(records), "Variable"))
+    entries = {record.key: exported(record.value) for record in records}
+    write_json_export(file, entries, counted(len(records), "Variable"))

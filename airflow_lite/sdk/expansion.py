@@ -54,6 +54,8 @@ class Product(Expansion):
             else:
                 items = items_of(source.resolve(context) if isinstance(source, XComArg) else source)
                 index, position = divmod(index, len(items))
+                if index and name == first:
+                    raise IndexError(f"The task has no instance {context['ti'].map_index}.")
                 chosen[name] = items[position]
         made = {id(chosen[name]) for name in chosen if isinstance(self.value[name], XComArg)}
         return dict(reversed(chosen.items())), made

@@ -154,3 +154,7 @@ def test_the_variables_of_a_yaml_file_are_stored_as_they_are_written(airflow):
     assert stored == {"version": "1.10", "NO": "012", "at": "12:30", "sizes": [1, 2]}
     airflow.deployment.write("v.yaml", "a: 1\na: 2")
     assert "'a' is given twice" in airflow.error("variables import v.yaml")
+
+
+def test_json_is_not_exported_under_a_name_that_cannot_be_imported(airflow, tmp_path):
+    assert "ends in .json" in airflow.error(f"variables export {tmp_path}/all.env")

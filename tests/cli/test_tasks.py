@@ -130,3 +130,16 @@ def test_running_an_instance_that_a_run_cannot_have_says_why(airflow):
     )
     assert "outside the task's start_date" in airflow.error("tasks run later t 2024-01-02")
     assert "not mapped" in airflow.error("tasks run later t 2024-07-01 --map-index 0")
+
+
+def test_a_map_index_or_variable_that_cannot_be_is_refused(airflow):
+    airflow.deployment.add_dag(
+        "each",
+        """
+        with DAG("each", **ONCE):
+            BashOperator.partial(task_id="echo").expand(bash_command=["echo a", "echo b"])
+        """,
+    )
+    assert "echo b" in airflow.out("tasks render each echo 20240101 --map-index 1")
+    assert "no instance 2" in airflow.error("tasks render each echo 20240101 --map-index 2")
+    assert "--env-vars" in airflow.error("""tasks test each echo --env-vars '{"A=B": 1}'""")
