@@ -209,6 +209,37 @@ def test_airflow_3s_json_logs_become_text_and_links_lead_nowhere(deployment, old
     ]
 
 
+@pytest.mark.parametrize("major", [2, 3])
+def test_a_log_folder_that_is_airflows_under_another_name_loses_no_file(deployment, old, major):
+    url = restore(major, old)
+    untouched = contents(old)
+    (deployment.home / "logs").mkdir(exist_ok=True)
+    for folder in (old / "logs").iterdir():
+        (deployment.home / "logs" / folder.name).symlink_to(folder)
+    import_from(deployment, url)
+    assert contents(old) == untouched
+    assert all(checks.logs_of_a_retried_task(deployment))
+
+
+def test_tables_that_dags_made_in_airflows_database_are_not_taken_for_its_own(deployment, old):
+    url = restore(2, old)
+    query(url, "CREATE TABLE users AS SELECT 'customer' AS username, 'x' AS password")
+    import_from(deployment, url)
+    assert deployment.query("SELECT username FROM account") == [("ada",)]
+    url = restore(1, old.with_name("older"))
+    query(url, "CREATE TABLE dataset AS SELECT 'iris' AS name")
+    import_from(deployment, url)
+
+
+def test_a_renamed_asset_keeps_the_updates_of_both_its_names(deployment, old):
+    url = restore(3, old)
+    then = "'2024-01-01 00:00:00.000000'"
+    query(url, f"INSERT INTO asset SELECT 9, 'old', uri, '', '', {then}, {then} FROM asset LIMIT 1")
+    query(url, f"INSERT INTO asset_event (asset_id, extra, timestamp) VALUES (9, '{{}}', {then})")
+    import_from(deployment, url)
+    assert deployment.query("SELECT uri FROM dataset_event") == [("file:///apples",)] * 2
+
+
 @pytest.mark.parametrize("server", ["postgres", pytest.param("mariadb", marks=pytest.mark.slow)])
 def test_a_database_server_can_be_both_source_and_target(deployment, old, request, server):
     source, target = (request.getfixturevalue(server).new_database() for _ in range(2))

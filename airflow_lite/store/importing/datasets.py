@@ -1,5 +1,6 @@
 """Dataset updates, and those among them that a DAG has yet to act on."""
 
+from collections import defaultdict
 from contextlib import suppress
 from itertools import islice
 from typing import Any
@@ -20,14 +21,18 @@ _EVENTS_AT_ONCE = 2000
 
 def copy_datasets(source: Source, store: Store, report: Report) -> None:
     noun = "asset" if source.major == 3 else "dataset"
-    uris = {row["id"]: row["uri"] for row in source.all_rows(noun)}
-    for row_id, uri in list(uris.items()):
-        if len(uri) > LONGEST_URI:
-            report.remark("datasets left out (their URI is too long)", uris.pop(row_id)[:80])
-    for table in source.present(f"{noun}_event"):
-        for row_id, uri in uris.items():
-            is_its = table.c[f"{noun}_id"] == row_id
-            _copy_events(source, store, table, is_its, uri, report)
+    if not source.present(f"{noun}_event"):
+        return
+    table, uris = source.table(f"{noun}_event"), {}
+    ids_by_uri = defaultdict(list)  # An asset that was renamed has a row for each name.
+    for row in source.all_rows(noun):
+        if len(row["uri"]) > LONGEST_URI:
+            report.remark("datasets left out (their URI is too long)", row["uri"][:80])
+        else:
+            uris[row["id"]] = row["uri"]
+            ids_by_uri[row["uri"]].append(row["id"])
+    for uri, ids in ids_by_uri.items():
+        _copy_events(source, store, table, table.c[f"{noun}_id"].in_(ids), uri, report)
     waiting = [row for row in source.all_rows(f"{noun}_dag_run_queue") if row[f"{noun}_id"] in uris]
     with store.planning() as db:
         for row in waiting:

@@ -55,6 +55,8 @@ class OldLogs:
             raise PermissionError(0, "a link leads out of the log folder")
         self._new.mkdir(mode=0o700, parents=True, exist_ok=True)
         new.parent.mkdir(parents=True, exist_ok=True)
+        if new.parent.samefile(old.parent):  # By a link or a mount, so it is Airflow's only copy.
+            return
         new.unlink(missing_ok=True)
         if self._is_json:
             with old.open(errors="replace") as lines, new.open("w", errors="replace") as text:

@@ -63,7 +63,8 @@ def _logins(source: Source) -> Iterator[Login]:
             roles[row["user_id"]].add(names[row["role_id"]])
     for row in source.all_rows("ab_user"):
         yield _login(row, roles[row["id"]], is_active=bool(row["active"]))
-    for row in source.all_rows("users"):  # Those of 1.10's pages without roles.
+    # Those of 1.10's pages without roles. In a later database, a DAG has made that table.
+    for row in source.all_rows("users") if source.major == 1 else ():
         yield _login(row, ["Admin" if row.get("superuser") else "User"], is_active=True)
 
 
