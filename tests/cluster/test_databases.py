@@ -1,9 +1,11 @@
+import os
+import resource
 import select
 import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -128,6 +130,21 @@ def test_postgresql_rings_the_bells_of_other_machines(machines):
         bell.silence()
         there.ring("scheduler")
         assert select.select([bell], [], [], 30)[0]
+
+
+def test_postgresql_rings_a_process_that_has_a_thousand_files_open(machines):
+    store, rung = machines.add().store, threading.Event()
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with ExitStack() as stack:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(limits[0], 2048), limits[1]))
+        stack.callback(resource.setrlimit, resource.RLIMIT_NOFILE, limits)
+        for _ in range(1024):
+            stack.callback(os.close, os.open(os.devnull, os.O_RDONLY))
+        stack.callback(store.server.relay("supervisor", store.machine, rung.set))
+        assert rung.wait(20)
+        rung.clear()
+        store.server.announce("supervisor", "another machine")
+        assert rung.wait(20)
 
 
 def test_a_machine_whose_clock_is_ahead_sees_the_leader_alive(server, machines, monkeypatch):

@@ -1,7 +1,9 @@
 import signal
+from contextlib import closing
 from datetime import timedelta
 
 import psutil
+import psycopg
 import pytest
 from sqlalchemy import text
 
@@ -45,6 +47,47 @@ def test_a_leader_frozen_in_a_transaction_blocks_no_takeover_and_writes_nothing(
         wait_for(lambda: standby.beat() or standby.try_to_lead(), "the takeover")
     with pytest.raises(NotLeading), frozen.store.planning(as_leader=leader.id):
         pass
+    assert other.query("SELECT slots FROM slot_pool") == [(128,)]
+
+
+def freeze_in_a_batch(driver, stand_still):
+    def rows():
+        yield from ([1], [2])
+        stand_still()
+        yield [3]
+
+    driver.cursor().executemany("UPDATE slot_pool SET slots = %s", rows())
+
+
+def freeze_in_a_long_result(driver, stand_still):
+    gigabyte = "SELECT repeat('x', 10000) FROM generate_series(1, 100000)"
+    with closing(driver.cursor().stream(gigabyte)) as rows:
+        next(rows)
+        stand_still()
+        list(rows)
+
+
+@pytest.mark.parametrize(
+    ("freeze", "wait_event"),
+    [(freeze_in_a_batch, "ClientRead"), (freeze_in_a_long_result, "ClientWrite")],
+)
+def test_a_leader_that_postgresql_does_not_call_idle_blocks_no_takeover(
+    machines, monkeypatch, freeze, wait_event
+):
+    monkeypatch.setattr(jobs, "LEADER_LEASE", timedelta(seconds=1))
+    frozen, other = machines.add(), machines.add()
+    leader = jobs.Job.begin(frozen.store, jobs.SCHEDULER)
+    standby = jobs.Job.begin(other.store, jobs.SCHEDULER)
+    wait_for(lambda: leader.beat() or leader.try_to_lead())
+    busy = "SELECT 1 FROM pg_stat_activity WHERE state = 'active' AND wait_event = :event"
+
+    def stand_still():
+        wait_for(lambda: other.query(busy, event=wait_event), "the session to wait for its client")
+        wait_for(lambda: standby.beat() or standby.try_to_lead(), "the takeover", timeout=20)
+
+    with pytest.raises((psycopg.Error, *Unavailable)), frozen.store.planning(leader.id) as db:
+        freeze(db.connection.driver_connection, stand_still)
+    assert other.query("SELECT job_id FROM leader") == [(standby.id,)]
     assert other.query("SELECT slots FROM slot_pool") == [(128,)]
 
 

@@ -23,12 +23,12 @@ _KEEPALIVES: dict[str, Any] = {
     "tcp_user_timeout": 30_000,
 }
 _RECONNECT_SECONDS = 1
-# A client that froze in the middle of a batch of statements is not called idle.
+# A client that froze in the middle of a batch of statements, or of a result, is not called idle.
 _END_FROZEN = text(f"""
     SELECT pg_terminate_backend(pid) FROM pg_stat_activity
     WHERE datname = current_database() AND usename = current_user
       AND application_name = 'airflow-lite' AND backend_xid IS NOT NULL
-      AND wait_event = 'ClientRead'
+      AND wait_event IN ('ClientRead', 'ClientWrite')
       AND state_change < clock_timestamp() - interval '{FROZEN_SECONDS} seconds'
 """)
 
@@ -65,14 +65,14 @@ class PostgreSQL(Server):
             with psycopg.connect(*positional, **(_KEEPALIVES | dict(named)), autocommit=True) as db:
                 db.execute(f"LISTEN {_channel(role)}; LISTEN {_channel('')}".encode())
                 ring()  # For what was announced while no one listened.
-                while stop not in select.select([db.fileno(), stop], [], [])[0]:
+                while stop not in _readable([db.fileno(), stop]):
                     if {notice.payload for notice in db.notifies(timeout=0)} - {machine}:
                         ring()
 
         def keep_listening() -> None:
             with stop_signal:
                 pause = 0
-                while not select.select([stop_signal], [], [], pause)[0]:
+                while not _readable([stop], pause):
                     with suppress(psycopg.Error):
                         listen()
                     pause = _RECONNECT_SECONDS
@@ -87,6 +87,14 @@ class PostgreSQL(Server):
                 "SET application_name = 'airflow-lite'; "
                 f"SET idle_in_transaction_session_timeout = '{IDLE_TRANSACTION_SECONDS}s'"
             )
+
+
+def _readable(descriptors: list[int], seconds: int | None = None) -> list[int]:
+    """`select` takes no descriptor above 1023, and a busy supervisor has more."""
+    watch = select.poll()
+    for each in descriptors:
+        watch.register(each, select.POLLIN)
+    return [each for each, _ in watch.poll(seconds and seconds * 1000)]
 
 
 def _channel(role: str) -> str:
