@@ -27,6 +27,8 @@ log = logging.getLogger(__name__)
 _POLL_SECONDS = 1
 _REQUEST = {"_preload_content": False, "_request_timeout": (3, 20)}
 _DONE_LABEL = "airflow-lite/done"
+# A conflict is a lost race to update a quota's count, and 0 is no answer.
+_PASSING = (0, HTTPStatus.UNAUTHORIZED, HTTPStatus.CONFLICT, HTTPStatus.TOO_MANY_REQUESTS)
 
 
 def connect(settings: Settings) -> Any:
@@ -116,7 +118,7 @@ class Cluster:
         try:
             self._api.create_namespaced_pod(namespace, pod, **_REQUEST).read()
         except ApiException as error:
-            if error.status != HTTPStatus.CONFLICT:  # An earlier request got through after all.
+            if _said(error, "reason") != "AlreadyExists":  # An earlier request got through.
                 raise
         self._namespaces.add(namespace)
         self._known[ticket.token] = (time.monotonic(), pod)
@@ -157,11 +159,15 @@ class Cluster:
 def _may_pass(error: Exception) -> bool:
     if not isinstance(error, ApiException):
         return isinstance(error, HTTPError)
-    is_busy = error.status in (0, HTTPStatus.UNAUTHORIZED, HTTPStatus.TOO_MANY_REQUESTS)
-    return is_busy or error.status >= 500 or "exceeded quota" in _message(error)
+    return error.status in _PASSING or error.status >= 500 or "exceeded quota" in _message(error)
 
 
 def _message(error: Exception) -> str:
+    return _said(error, "message") or " ".join(str(error).split())
+
+
+def _said(error: Exception, field: str) -> str | None:
+    """Return a field of the API server's reply."""
     with suppress(AttributeError, KeyError, TypeError, ValueError):
-        return str(json.loads(error.body)["message"])  # type: ignore[attr-defined]
-    return " ".join(str(error).split())
+        return str(json.loads(error.body)[field])  # type: ignore[attr-defined]
+    return None
