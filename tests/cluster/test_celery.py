@@ -104,6 +104,21 @@ def test_a_message_that_the_broker_has_lost_is_sent_again(on_celery, redis):
     assert center.task_states("one") == {"one": "success 1"}
 
 
+def test_a_queue_that_the_broker_refuses_holds_up_no_other(on_celery, redis):
+    on_celery.add_dag(
+        "queues",
+        """
+        with DAG("queues", **ONCE):
+            task(lambda: 1, task_id="first", queue="taken", priority_weight=9)()
+            task(lambda: 1, task_id="second")()
+        """,
+    )
+    with Redis.from_url(redis.url) as client:
+        client.set("taken", "by another program")
+    on_celery.add().start()
+    wait_for(lambda: waiting_messages(redis), timeout=20)
+
+
 @pytest.mark.slow
 def test_a_full_worker_goes_on_after_the_broker_has_restarted(on_celery, redis):
     on_celery.add_dag("three", THREE)

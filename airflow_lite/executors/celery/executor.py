@@ -49,7 +49,9 @@ class CeleryExecutor(BaseExecutor):
             self._hang_up()
             if was_connected:  # The broker may only have closed an idle connection.
                 return self._send_all()
-            self.log.warning("The broker cannot be reached, so tasks stay queued: %s", error)
+            problem = "The broker cannot be reached or refuses the queue %r, so tasks wait: %s"
+            self.log.warning(problem, self._unsent[0][1].queue, error)
+            self._unsent.rotate(-1)  # One such queue must not hold up the others.
             self._next_try = time.monotonic() + _RETRY_SECONDS
 
     def _send(self, ticket: Ticket) -> None:
