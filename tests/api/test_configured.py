@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from sqlalchemy import insert
 
 from airflow_lite.store import connections, variables
@@ -24,6 +25,33 @@ def test_a_secret_variable_is_masked_and_survives_being_sent_back(api, store):
         with store.reading() as db:
             assert variables.find(db, key, store.cipher).value == value
     assert "hunter22" not in json.dumps([api("GET /variables"), api("GET /eventLogs")])
+
+
+def logins(*pairs):
+    return {"key": "logins", "value": json.dumps([{"host": h, "password": p} for h, p in pairs])}
+
+
+@pytest.mark.parametrize(
+    ("hosts", "passwords"),
+    [("bcc", "234"), ("cbca", "3241"), ("xbcc", "1234"), ("abc", None), ("xabcc", None)],
+    ids=["removed", "reordered", "edited", "one of two alike", "added"],
+)
+def test_a_mask_in_a_list_keeps_the_secret_of_its_own_item(api, store, hosts, passwords):
+    api("POST /variables", before := logins(*zip("abcc", "1234", strict=True)))
+    sent = logins(*((host, "***") for host in hosts))
+    api("PATCH /variables/logins", sent, status=200 if passwords else 400)
+    after = logins(*zip(hosts, passwords, strict=True)) if passwords else before
+    with store.reading() as db:
+        assert variables.find(db, "logins", store.cipher).value == after["value"]
+
+
+def test_a_mask_with_no_secret_behind_it_is_not_stored_as_one(api):
+    shown = api("POST /variables", {"key": "api_token", "value": "hunter22"})
+    assert "'new_token'" in api.refuses(400, "POST /variables", shown | {"key": "new_token"})
+    api("POST /connections", {"connection_id": "c", "conn_type": "x", "extra": '{"token": "a"}'})
+    renamed = {"extra": '{"api_key": "***"}'}
+    assert "'api_key'" in api.refuses(400, "PATCH /connections/c", renamed)
+    api("POST /variables", {"key": "style", "value": '{"rule": "***"}'})
 
 
 def test_a_connection_never_gives_its_secrets_back(api, store):

@@ -103,7 +103,7 @@ def _store(
 ) -> Connection:
     sent = changes(body, mask, identity=("connection_id", before.conn_id))
     if extra := sent.get("extra"):
-        sent["extra"] = restore_extra(extra, before.extra)
+        sent["extra"] = restore_extra(extra, before.extra, masker())
     record = replace(before, **sent)
     configure.CONNECTIONS.put(store(), [record], if_exists, by=actor())
     return _shown(record)

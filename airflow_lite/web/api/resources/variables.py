@@ -14,7 +14,7 @@ from airflow_lite.web.api.shapes import Masked, Name, Ordering, Sent, Text, chan
 from airflow_lite.web.auth.guard import access, actor, requires
 from airflow_lite.web.auth.permissions import CREATE, DELETE, EDIT, READ, VARIABLES
 from airflow_lite.web.context import db, masker, store
-from airflow_lite.web.hidden_values import hide_variable, restore_in_text
+from airflow_lite.web.hidden_values import hide_variable, restore_variable
 
 _ONE = "/variables/{variable_key*}"
 
@@ -52,9 +52,11 @@ def get_variables(query: Ordering) -> VariableList:
 @endpoint("POST /variables", requires(CREATE, VARIABLES))
 def post_variables(body: NewVariable) -> Variable:
     """Make a Variable, or replace one if the user may also edit them."""
-    record = VariableRecord(body.key, body.value, body.description)
+    stored = None
     with suppress(UserError):  # It is new, or was encrypted with a key that is lost.
-        record = record._replace(value=restore_in_text(body.value, _stored(body.key).value))
+        stored = _stored(body.key).value
+    value = restore_variable(body.key, body.value, stored, masker())
+    record = VariableRecord(body.key, value, body.description)
     may_edit = access().may(EDIT, VARIABLES)
     configure.VARIABLES.put(store(), [record], "overwrite" if may_edit else "fail", by=actor())
     return _shown(record)
@@ -71,7 +73,7 @@ def patch_variable(variable_key: str, query: Masked, body: VariableChange) -> Va
     """Change a Variable."""
     stored = _stored(variable_key)
     sent = changes(body, query.update_mask, identity=("key", variable_key))
-    value = restore_in_text(sent["value"], stored.value) if "value" in sent else stored.value
+    value = restore_variable(variable_key, sent.get("value", MASK), stored.value, masker())
     description = (sent["description"] or "") if "description" in sent else stored.description
     record = VariableRecord(variable_key, value, description)
     configure.VARIABLES.put(store(), [record], "overwrite", by=actor())

@@ -112,7 +112,7 @@ class ParamField:
         if self.control == "number":
             return self._number(text)
         if self.control == "json":
-            return restore(parse_json(text, f"The param {self.name!r}"), self.value)
+            return restore(parse_json(text, f"The param {self.name!r}"), self.value, self.masker)
         return text
 
     def _nothing(self, empty: Any) -> Any:

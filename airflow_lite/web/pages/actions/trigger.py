@@ -37,7 +37,7 @@ def show(dag_id: str) -> ResponseReturnValue:
 
     def submit() -> str:
         conf = _from_fields(fields) | restore(
-            parse_object(arguments.text("conf"), "The conf"), others
+            parse_object(arguments.text("conf"), "The conf"), others, masker()
         )
         date = arguments.moment("logical_date")
         wanted = TriggerRun(dag_id, arguments.text("run_id") or None, date, conf=conf)

@@ -75,6 +75,6 @@ def _sent(stored: ConnectionRecord) -> ConnectionRecord:
         conn_id=stored.conn_id or arguments.text("conn_id"),
         password=request.form.get("password") or kept_password,
         port=arguments.whole("port", most=65535),
-        extra=restore_extra(arguments.text("extra"), stored.extra) or None,
+        extra=restore_extra(arguments.text("extra"), stored.extra, masker()) or None,
         **{name: arguments.text(name) or None for name in _TEXTS},
     )

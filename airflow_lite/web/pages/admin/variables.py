@@ -18,7 +18,7 @@ from airflow_lite.web import arguments
 from airflow_lite.web.auth.guard import access, actor, requires
 from airflow_lite.web.auth.permissions import CREATE, DELETE, EDIT, READ, VARIABLES
 from airflow_lite.web.context import db, masker, store
-from airflow_lite.web.hidden_values import hide_variable, restore_in_text
+from airflow_lite.web.hidden_values import hide_variable, restore_variable
 from airflow_lite.web.pages.admin.deletion import delete_page
 from airflow_lite.web.pages.forms import form_page
 
@@ -107,8 +107,9 @@ def _listed_value(key: str) -> str:
 
 def _form(stored: VariableRecord) -> ResponseReturnValue:
     def submit() -> str:
-        value = restore_in_text(request.form.get("value", "").replace("\r\n", "\n"), stored.value)
         key = stored.key or arguments.text("key")
+        sent = request.form.get("value", "").replace("\r\n", "\n")
+        value = restore_variable(key, sent, stored.value if stored.key else None, masker())
         record = VariableRecord(key, value, arguments.text("description"))
         configure.VARIABLES.put(
             store(), [record], "overwrite" if stored.key else "fail", by=actor()
