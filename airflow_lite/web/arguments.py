@@ -18,7 +18,7 @@ from airflow_lite.web.context import settings
 _LARGEST = 2**31 - 1
 _YEARS = range(1900, 9000)
 _LOCAL_PATH = re.compile(r"/(?![/\\])[^\\\x00-\x20\x7f]*")
-_SPLIT_OFFSET = re.compile(r"(?<=:\d\d) (?=\d\d:?\d\d$)|(?<=\.\d{6}) ")
+_SPLIT_OFFSET = re.compile(r"(:\d\d(?:\.\d+)?) (?=\d\d:?\d\d$)")
 
 
 def text(name: str) -> str:
@@ -61,7 +61,7 @@ def moment(name: str) -> datetime | None:
 def parse_moment(given: str, usual_zone: tzinfo) -> datetime:
     with suppress(ValueError):
         # The plus sign of an offset becomes a space in an address that was not escaped.
-        parsed = datetime.fromisoformat(_SPLIT_OFFSET.sub("+", given))
+        parsed = datetime.fromisoformat(_SPLIT_OFFSET.sub(r"\1+", given))
         if parsed.year in _YEARS:
             return parsed.replace(tzinfo=parsed.tzinfo or usual_zone).astimezone(UTC)
     raise UserError(f"{given!r} is not a date. Write it like 2024-01-31 or 2024-01-31T06:00.")

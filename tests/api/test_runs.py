@@ -56,6 +56,12 @@ def test_runs_are_filtered_and_ordered(api):
     assert found(api("POST /dags/~/dagRuns/list", search)) == [("team", SECOND)]
 
 
+@pytest.mark.parametrize("time", ["08:00", "08:00:00", "08:00:00.000", "08:00:00.000000"])
+def test_the_plus_sign_of_a_zone_need_not_be_escaped(api, time):
+    found = api("GET /dags/sales/dagRuns", execution_date_lte=f"2024-01-01T{time} 08:00")
+    assert [run["dag_run_id"] for run in found["dag_runs"]] == [FIRST]
+
+
 def test_task_instances_are_filtered(api):
     assert tasks(api("GET /dags/~/dagRuns/~/taskInstances", state="failed")) == ["load"]
     assert api("GET /dags/~/dagRuns/~/taskInstances", limit=1)["total_entries"] == 12
