@@ -3,8 +3,10 @@ from base64 import b64encode
 from datetime import timedelta
 
 from prometheus_client.parser import text_string_to_metric_families
+from sqlalchemy import update
 
 from airflow_lite.store import accounts
+from airflow_lite.store.tables import dag_run
 from airflow_lite.web.api.endpoints import ENDPOINTS
 from airflow_lite.web.app import create_app
 from airflow_lite.web.auth import credentials, users
@@ -124,6 +126,13 @@ def test_metrics_need_a_token(api):
     assert found["airflow_dag_runs", "manual", "queued"] == 1
     assert found["airflow_dag_last_run_duration_seconds", "sales", "failed"] > 0
     assert found["airflow_pool_slots", "default_pool"] == 128
+
+
+def test_metrics_give_the_latest_run_also_after_a_backward_backfill(api, store):
+    before = api.client.get("/metrics", headers=api.headers).text
+    with store.writing() as db:
+        db.execute(update(dag_run).values(start_order=-dag_run.c.start_order))
+    assert api.client.get("/metrics", headers=api.headers).text == before
 
 
 def test_the_document_describes_every_endpoint(caller):

@@ -47,6 +47,6 @@ def latest_runs(db: Db, state: RunState) -> Sequence[Row]:
     """Return (DAG, start, end) of each DAG's latest run in that state."""
     other = dag_run.alias().c
     in_state = select(other.id).where(other.state == state, other.dag_id == dag.c.dag_id)
-    latest = in_state.order_by(other.start_order.desc()).limit(1).scalar_subquery()
+    latest = in_state.order_by(other.sort_date.desc()).limit(1).scalar_subquery()
     query = select(dag.c.dag_id, run.start_date, run.end_date).where(dag.c.is_active)
     return db.execute(query.join_from(dag, dag_run, run.id == latest.correlate(dag))).all()
