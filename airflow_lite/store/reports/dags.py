@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, bindparam, case, func, literal, or_, select, true
+from sqlalchemy import ColumnElement, bindparam, case, func, literal, select, true
 
 from airflow_lite.core.states import RunState, TaskState
 from airflow_lite.store.columns import Moment
 from airflow_lite.store.database import Db, Row
 from airflow_lite.store.instances import ti
 from airflow_lite.store.reports import totals
-from airflow_lite.store.reports.paging import Listing, Page, Visible, is_visible
+from airflow_lite.store.reports.paging import Listing, Page, Visible, contains, is_visible
 from airflow_lite.store.runs import run
 from airflow_lite.store.tables import dag, dag_run, dag_tag, dag_version, task_instance
 
@@ -54,11 +54,14 @@ class DagFilter:
         found = [dag.c.is_active, ~dag.c.is_subdag, is_visible(dag.c.dag_id, self.visible)]
         if self.search:
             searched = (dag.c.dag_id, dag.c.dag_display_name, dag.c.owners, dag.c.description)
-            found.append(or_(*(c.icontains(self.search, autoescape=True) for c in searched)))
+            found.append(contains(searched, self.search))
         if self.tags:
-            tagged = select(dag_tag.c.dag_id).where(dag_tag.c.name.in_(self.tags))
-            found.append(dag.c.dag_id.in_(tagged))
+            found.append(has_any_tag(self.tags))
         return found
+
+
+def has_any_tag(tags: Collection[str]) -> ColumnElement[bool]:
+    return dag.c.dag_id.in_(select(dag_tag.c.dag_id).where(dag_tag.c.name.in_(tags)))
 
 
 def listing(db: Db, wanted: DagFilter, status: str, order: str, page: Page) -> Listing:

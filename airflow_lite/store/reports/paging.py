@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, true
+from sqlalchemy import ColumnElement, or_, true
 
 from airflow_lite.store.database import Db
 
@@ -38,3 +38,8 @@ class Page(NamedTuple):
 
 def is_visible(dag_id: ColumnElement[Any], visible: Visible) -> ColumnElement[bool]:
     return true() if visible is None else dag_id.in_(sorted(visible))
+
+
+def contains(columns: Sequence[ColumnElement[Any]], search: str) -> ColumnElement[bool]:
+    """What a search box finds: the text in any of the columns, in any case."""
+    return or_(*(column.icontains(search, autoescape=True) for column in columns))

@@ -12,6 +12,7 @@ from sqlalchemy import String, Table, cast, func, null, select, union_all
 from airflow_lite.core.states import FINISHED, SUCCEEDED
 from airflow_lite.store.database import Db, Row
 from airflow_lite.store.instances import ti
+from airflow_lite.store.reports.dags import has_any_tag
 from airflow_lite.store.reports.paging import Visible, is_visible
 from airflow_lite.store.reports.planning import (
     Condition,
@@ -28,7 +29,6 @@ from airflow_lite.store.tables import (
     connection,
     dag,
     dag_run,
-    dag_tag,
     dataset_event,
     log,
     task_instance,
@@ -90,8 +90,7 @@ def dags(db: Db, visible: Visible, wanted: Slice, pattern: str, tags: Collection
     if pattern not in ("", "~"):
         query = query.where(dag.c.dag_id.icontains(pattern))
     if tags:
-        tagged = select(dag_tag.c.dag_id).where(dag_tag.c.name.in_(tags))
-        query = query.where(dag.c.dag_id.in_(tagged))
+        query = query.where(has_any_tag(tags))
     return wanted.read(db, query, _DAG, [dag.c.dag_id])
 
 

@@ -5,10 +5,7 @@ from msgspec import Struct
 from airflow_lite.core.states import RunState
 from airflow_lite.store.reports import dags as reports
 from airflow_lite.web.api.endpoints import endpoint
-from airflow_lite.web.api.shapes import (
-    Names,
-    Sent,
-)
+from airflow_lite.web.api.shapes import Names, Sent
 from airflow_lite.web.api.subjects import readable
 from airflow_lite.web.auth.guard import signed_in
 from airflow_lite.web.context import db

@@ -17,16 +17,7 @@ from airflow_lite.store.database import Row
 from airflow_lite.store.reports import relations, searches
 from airflow_lite.store.reports.paging import Page, Visible
 from airflow_lite.web.api.endpoints import endpoint
-from airflow_lite.web.api.shapes import (
-    Id,
-    Index,
-    Names,
-    Ordering,
-    Sent,
-    id_of,
-    shaped,
-    slice_of,
-)
+from airflow_lite.web.api.shapes import Id, Index, Names, Ordering, Sent, id_of, shaped, slice_of
 from airflow_lite.web.api.subjects import RUN, readable, run_of
 from airflow_lite.web.auth.guard import access, actor, requires, requires_dag, signed_in
 from airflow_lite.web.auth.permissions import DAGS, EDIT, READ

@@ -7,12 +7,7 @@ from msgspec import Struct
 from airflow_lite.core.errors import NotFound
 from airflow_lite.store import catalog
 from airflow_lite.web.api.endpoints import endpoint
-from airflow_lite.web.api.shapes import (
-    Id,
-    Ordering,
-    id_of,
-    slice_of,
-)
+from airflow_lite.web.api.shapes import Id, Ordering, id_of, slice_of
 from airflow_lite.web.auth.guard import access, signed_in
 from airflow_lite.web.context import db
 

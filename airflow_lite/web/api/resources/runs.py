@@ -17,15 +17,7 @@ from airflow_lite.store.database import Row
 from airflow_lite.store.reports import history, searches
 from airflow_lite.store.reports.slices import Slice
 from airflow_lite.web.api.endpoints import endpoint
-from airflow_lite.web.api.shapes import (
-    Count,
-    DateRanges,
-    Names,
-    Partial,
-    Sent,
-    shaped,
-    slice_of,
-)
+from airflow_lite.web.api.shapes import Count, DateRanges, Names, Partial, Sent, shaped, slice_of
 from airflow_lite.web.api.subjects import RUN, readable, run_of
 from airflow_lite.web.auth.guard import actor, requires_dag, signed_in
 from airflow_lite.web.auth.permissions import DELETE, EDIT, READ
