@@ -13,12 +13,15 @@ _LONGEST_LINE = 1 << 20
 
 def copy_masked(secrets_pipe: int) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # A stopped task's last words still count.
-    sources, told, held = [secrets_pipe, 0], b"", b""
+    sources, told, held = select.poll(), b"", b""
+    for descriptor in (secrets_pipe, 0):
+        sources.register(descriptor, select.POLLIN)
     while True:
         # A secret is always sent before the text that holds it, so it is read first.
-        if secrets_pipe in select.select(sources, [], [])[0]:
+        if secrets_pipe in dict(sources.poll()):
             told += (news := os.read(secrets_pipe, 65536))
-            sources = sources if news else [0]
+            if not news:
+                sources.unregister(secrets_pipe)
             continue
         held += (data := os.read(0, 65536))
         is_whole = not data or len(held) > _LONGEST_LINE

@@ -17,7 +17,7 @@ from airflow_lite.sdk.signals import DEFAULT, IGNORE, set_handler
 from airflow_lite.wire.channel import Channel
 from airflow_lite.wire.messages import BecomeTemplate, Exited, Fork, Forked, Ready, Unfit
 
-_REAP_SECONDS = 0.4
+_REAP_MILLISECONDS = 400
 """An exit status matters only if the child has died without a word, so no exit wakes us."""
 
 
@@ -67,6 +67,8 @@ def _prepare(channel: Channel, order: BecomeTemplate, loader: Loader) -> None:
 def _fork_on_request(channel: Channel) -> Fork:
     """Return, in a child, the order that it was made for."""
     numbers: dict[int, int] = {}
+    orders = select.poll()  # `select` takes no descriptor above 1023, and a busy parent has those.
+    orders.register(channel.socket, select.POLLIN)
     while True:
         news: list[Forked | Exited] = []
         while (message := channel.take()) is not None:
@@ -87,5 +89,5 @@ def _fork_on_request(channel: Channel) -> Fork:
                 news.append(Exited(numbers.pop(ended[0]), os.waitstatus_to_exitcode(ended[1])))
         if news:
             channel.send(*news)
-        if select.select([channel.socket], [], [], _REAP_SECONDS)[0]:
+        if orders.poll(_REAP_MILLISECONDS):
             channel.fill()

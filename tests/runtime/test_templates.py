@@ -1,8 +1,10 @@
 """Promise 7: each try sees its file as if evaluated just then, whichever template it comes from."""
 
+import os
+import resource
 import sysconfig
 import textwrap
-from contextlib import closing
+from contextlib import ExitStack, closing
 from types import SimpleNamespace
 
 import pytest
@@ -278,3 +280,18 @@ def test_a_static_file_renders_its_template_files_as_they_are_now(deployment):
     deployment.start()
     assert deployment.wait_for_runs("steps") == ["success"]
     assert deployment.notes("steps") == [str(number) for number in range(25)]
+
+
+def test_a_template_works_for_a_parent_with_over_a_thousand_descriptors(base):
+    with ExitStack() as stack:
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2048), hard))
+        for _ in range(1030):
+            stack.enter_context(open(os.devnull))
+        process = Child.in_fresh_interpreter(base.loop)
+    template = Template(base.loop, process, BecomeTemplate(), lambda _: None)
+    for child in (template.take() for _ in range(6)):
+        wait_for(lambda child=child: base.loop.turn(0.01) or child.pid or template.is_retired)
+        child.dismiss()
+    assert not template.is_retired
+    template.retire()
