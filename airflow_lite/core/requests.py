@@ -167,6 +167,7 @@ class TriggerRun(Request[RunRecord]):
     run_type: RunType = RunType.MANUAL
     interval: Interval | None = None
     note: str | None = None
+    run_after: datetime | None = None
 
 
 class SetRunInterval(Request[None]):

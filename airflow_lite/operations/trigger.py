@@ -77,15 +77,16 @@ def manual_run(
 ) -> RunRecord:
     """Check what was asked for, and return the run that it means."""
     date = plain_utc(wanted.logical_date) if wanted.logical_date else None
-    date = date or (now if spec.era == 2 else None)
+    after = plain_utc(wanted.run_after) if wanted.run_after else None
+    date = date or ((after or now) if spec.era == 2 else None)
     check_conf(settings, spec, wanted.conf)
     run = draft_run(
         dag,
         wanted.run_type,
-        named_after=date or now,
+        named_after=after or date or now,
         logical_date=date,
         interval=wanted.interval or (spec.schedule.manual_interval(date) if date else None),
-        run_after=max(date, now) if date else now,
+        run_after=max(filter(None, (after, date, now))),
         now=now,
         conf=wanted.conf,
         external_trigger=True,

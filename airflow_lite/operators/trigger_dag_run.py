@@ -55,10 +55,10 @@ def start_run(
     date: datetime | None,
     conf: Any,
     reset: bool = False,
-    note: str | None = None,
+    **options: Any,
 ) -> RunRecord:
     try:
-        return ask(TriggerRun(dag_id, run_id, date, run_conf(conf), reset, note=note))
+        return ask(TriggerRun(dag_id, run_id, date, run_conf(conf), reset, **options))
     except NotFound as error:
         raise DagNotFound(str(error)) from None
     except Conflict as error:
@@ -90,6 +90,7 @@ class TriggerDagRunOperator(BaseOperator):
         trigger_run_id: str | None = None,
         conf: dict[str, Any] | str | None = None,
         logical_date: Any = NOTSET,
+        run_after: Any = None,
         reset_dag_run: bool = False,
         wait_for_completion: bool | str = False,
         poke_interval: float = 60,
@@ -110,8 +111,9 @@ class TriggerDagRunOperator(BaseOperator):
         self.trigger_run_id = trigger_run_id
         self.conf = conf
         self.logical_date = execution_date or (None if logical_date is NOTSET else logical_date)
-        # With Airflow 3's defaults, an explicit None makes a run that has no logical date.
-        self._may_be_undated = logical_date is None
+        # With Airflow 3's defaults, an explicit None or a run_after makes a run with no date.
+        self.run_after = None if run_after is NOTSET else run_after
+        self._may_be_undated = logical_date is None or self.run_after is not None
         self.note = note
         self.reset_dag_run = reset_dag_run
         self.wait_for_completion = wait_for_completion
@@ -125,6 +127,14 @@ class TriggerDagRunOperator(BaseOperator):
         self.skip_when_already_exists = skip_when_already_exists
         self.fail_when_dag_is_paused = fail_when_dag_is_paused
         self.deferrable = is_deferrable(deferrable)
+
+    @property
+    def execution_date(self) -> Any:
+        return self.logical_date
+
+    @execution_date.setter
+    def execution_date(self, date: Any) -> None:
+        self.logical_date = date
 
     def dag_link(self) -> DagLink:
         return DagLink("triggers", str(self.trigger_dag_id))
@@ -160,8 +170,10 @@ class TriggerDagRunOperator(BaseOperator):
         if self.fail_when_dag_is_paused and (dag := ask(GetDag(dag_id))) and dag.is_paused:
             raise AirflowException(f"DAG {dag_id} is paused, and fail_when_dag_is_paused is set.")
         run_id = str(self.trigger_run_id) if self.trigger_run_id else None
+        after = as_moment(self.run_after, "run_after") if self.run_after else None
+        options: Any = {"reset": self.reset_dag_run, "note": self.note, "run_after": after}
         try:
-            return start_run(dag_id, run_id, self._date(), self.conf, self.reset_dag_run, self.note)
+            return start_run(dag_id, run_id, self._date(), self.conf, **options)
         except DagRunAlreadyExists as error:
             if _is_true(self.skip_when_already_exists):
                 raise AirflowSkipException(str(error)) from None

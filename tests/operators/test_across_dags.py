@@ -44,6 +44,22 @@ with DAG("source", default_args=shared | {"logical_date": "{{ ds }}"}, **ONCE):
     assert "Did you mean 'target'?" in deployment.log_of("source", "typo")
 
 
+def test_a_triggered_run_waits_for_its_run_after(deployment):
+    deployment.add_dag(
+        "tied",
+        TARGET
+        + """
+with DAG("source", default_args={"trigger_dag_id": "target"}, **ONCE):
+    later = TriggerDagRunOperator(task_id="later", run_after="2100-01-01", logical_date="{{ ds }}")
+    later >> TriggerDagRunOperator(task_id="now", trigger_run_id="now", wait_for_completion=True)
+""",
+    )
+    deployment.start()
+    deployment.wait_for_runs("source")
+    runs = deployment.query("SELECT run_id, state FROM dag_run WHERE dag_id = 'target'")
+    assert dict(runs) == {"manual__2100-01-01T00:00:00+00:00": "queued", "now": "success"}
+
+
 def test_airflow_1_10s_callable_decides_whether_to_trigger(deployment):
     deployment.add_dag(
         "tied",
