@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lazy_object_proxy import Proxy
 
@@ -24,14 +24,24 @@ class Recipes(NamedTuple):
     """Keys that need the database."""
 
 
-class Context(MutableMapping[str, Any]):
-    """Works out each value when it is first used."""
+if TYPE_CHECKING:
+    _PartlyFilledDict = dict[str, Any]
+else:
+
+    class _PartlyFilledDict(MutableMapping, dict):
+        """Most of `dict`'s own methods would see only the values that are known so far."""
+
+        __getitem__, __setitem__, __ne__ = dict.__getitem__, dict.__setitem__, object.__ne__
+
+
+class Context(_PartlyFilledDict):
+    """A dict, as in Airflow 1.10 and 3, that works out each value when it is first used."""
 
     _recipes = Recipes()
     _instance: Any = None
 
     def __init__(self, context: Mapping[str, Any] | None = None, **values: Any) -> None:
-        self._values = {**(context or {}), **values}
+        dict.__init__(self, context or (), **values)
 
     @classmethod
     def following(cls, recipes: Recipes, instance: Any) -> Context:
@@ -39,46 +49,41 @@ class Context(MutableMapping[str, Any]):
         context._recipes, context._instance = recipes, instance
         return context
 
-    def __getitem__(self, key: str) -> Any:
-        if key in self._values:
-            return self._values[key]
+    def __missing__(self, key: str) -> Any:
         if recipe := self._recipes.listed.get(key):
-            return self._values.setdefault(key, recipe(self._instance))
+            return dict.setdefault(self, key, recipe(self._instance))
         return self._recipes.unlisted[key](self._instance)
-
-    def __setitem__(self, key: str, value: Any) -> None:
-        self._values[key] = value
 
     def __delitem__(self, key: str) -> None:
         if key not in self:
             raise KeyError(key)
-        self._values.pop(key, None)
+        dict.pop(self, key, None)
         listed = {name: recipe for name, recipe in self._recipes.listed.items() if name != key}
         self._recipes = self._recipes._replace(listed=listed)
 
     def __contains__(self, key: object) -> bool:
-        return key in self._values or key in self._recipes.listed
+        return dict.__contains__(self, key) or key in self._recipes.listed
 
     def __iter__(self) -> Iterator[str]:
-        return iter({**self._recipes.listed, **self._values})
+        return iter(dict.fromkeys((*self._recipes.listed, *dict.keys(self))))
 
     def __len__(self) -> int:
-        return len(self._recipes.listed.keys() | self._values)
+        return len(self._recipes.listed.keys() | dict.keys(self))
 
     def __bool__(self) -> bool:
-        return bool(self._recipes.listed or self._values)
+        return bool(self._recipes.listed or dict.keys(self))
 
     def __repr__(self) -> str:
         return repr(dict(self))
 
-    def __or__(self, other: Mapping[str, Any]) -> Context:
+    def __or__(self, other: Mapping[str, Any]) -> Context:  # type: ignore[override]
         merged = self.copy()
         merged.update(other)
         return merged
 
     def copy(self) -> Context:
         twin = self.following(self._recipes, self._instance)
-        twin._values.update(self._values)
+        dict.update(twin, dict.items(self))
         return twin
 
     __copy__ = copy
@@ -92,9 +97,11 @@ class Context(MutableMapping[str, Any]):
     def unpacked(self, with_unlisted: bool = False) -> dict[str, Any]:
         """Return the values for `**kwargs`. Those that need the database come as lazy proxies."""
         keys = self.known_keys() if with_unlisted else self
-        put_off = self._recipes.costly - self._values.keys()
+        put_off = self._recipes.costly.difference(dict.keys(self))
         return {k: Proxy(partial(self.__getitem__, k)) if k in put_off else self[k] for k in keys}
 
+
+StateChangeCallback = Callable[[Context], None]
 
 running: list[Any] = []
 """The contexts of the tasks that this process is executing, innermost last."""
