@@ -68,6 +68,14 @@ NAMES: Table = {
     # DAGs, tasks and groups
     "airflow.models.dag": {"sdk.dag": "DAG", "sdk.decorators": "dag"},
     "airflow.sdk.definitions.dag": {"sdk.dag": "DAG=SdkDAG", "sdk.decorators": "dag=sdk_dag"},
+    "airflow.models.dag airflow.sdk.definitions.dag": {
+        ":typing": "ScheduleArg=Any ScheduleInterval=Any",
+        "sdk.context": "DagStateChangeCallback=StateChangeCallback",
+    },
+    "airflow.models.abstractoperator airflow.models.baseoperator airflow.sdk.bases.operator "
+    "airflow.sdk.definitions._internal.abstractoperator": {
+        "sdk.context": "TaskStateChangeCallback=StateChangeCallback"
+    },
     "airflow.models.baseoperator airflow.sdk.bases.operator": {
         "sdk.operator": "BaseOperator",
         "sdk.edges": _CHAINS,

@@ -38,7 +38,7 @@ def old_folder(old: Settings, option: Option[Path], usual_name: str) -> Path | N
 
 def settings_to_adopt(ours: Settings, old: Settings | None, major: int) -> dict[Option[Any], str]:
     """Whatever the user has set here already stays as it is."""
-    wanted: dict[Option[Any], str] = {Settings.dag_defaults: f"airflow{max(major, 2)}"}
+    wanted: dict[Option[Any], str] = {Settings.dag_defaults: f"airflow{major}"}
     if major == 3 and not (old and Settings.dag_ignore_file_syntax.given(old.source)):
         wanted[Settings.dag_ignore_file_syntax] = "glob"
     if old:

@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from tempfile import NamedTemporaryFile
 from typing import Any
 
@@ -70,6 +71,11 @@ class BashOperator(RunsCommands, BaseOperator):
         )
         self.cwd = cwd
         self.output_processor = output_processor
+
+    @cached_property
+    def xcom_push_flag(self) -> bool:
+        """Subclasses from Airflow 1.10 read it."""
+        return self.do_xcom_push
 
     def get_env(self, context: Any) -> dict[str, str]:
         inherited = os.environ if self.env is None or self.append_env else {}

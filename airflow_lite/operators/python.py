@@ -8,7 +8,7 @@ from airflow_lite.core.errors import UserError
 from airflow_lite.core.limits import LARGEST_XCOM, check_shape
 from airflow_lite.operators.branch import BranchMixIn
 from airflow_lite.operators.skipping import SkipMixin, skip_downstream
-from airflow_lite.sdk.callables import determine_kwargs
+from airflow_lite.sdk.callables import determine_kwargs, parameters_of
 from airflow_lite.sdk.exceptions import AirflowException
 from airflow_lite.sdk.operator import BaseOperator
 
@@ -35,6 +35,11 @@ class CallsFunction(BaseOperator):
         # Callbacks and get_current_context() see these too, as they do in Airflow.
         context["templates_dict"] = self.templates_dict
         context.update(self.op_kwargs)
+        if self.op_args and self._dag and self._dag.is_airflow_1:
+            context = context.copy()  # There, `op_args` may fill a parameter named `ds`.
+            for name in parameters_of(self.python_callable).positional[: len(self.op_args)]:
+                if name in context and name not in self.op_kwargs:
+                    del context[name]
         return self.determine_kwargs(context)
 
     def _call(self, kwargs: Mapping[str, Any]) -> Any:

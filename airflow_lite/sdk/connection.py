@@ -199,7 +199,7 @@ class ConnectionAccessor:
             raise AttributeError(conn_id)
         return Connection.get_connection_from_secrets(conn_id)
 
-    def get(self, conn_id: str, default: Any = None) -> Any:
+    def get(self, conn_id: str, default_conn: Any = None, default: Any = None) -> Any:
         with suppress(AirflowNotFoundException):
             return Connection.get_connection_from_secrets(conn_id)
-        return default
+        return default if default_conn is None else default_conn

@@ -15,6 +15,7 @@ from airflow_lite.sdk.dataset_events import InletEvents, OutletEvents, Triggerin
 from airflow_lite.sdk.default_args import snapshot, words_in
 from airflow_lite.sdk.params import Param, ParamsDict
 from airflow_lite.sdk.state_store import AssetStateStore, TaskStateStore
+from airflow_lite.sdk.timezone import as_execution_date
 from airflow_lite.sdk.variable import VariableAccessor
 
 
@@ -64,6 +65,10 @@ def _next_date(ti: Any) -> Any:
         return None
     is_interval = run.record.data_interval_end != run.record.data_interval_start
     return run.data_interval_end if is_interval else ti.task.dag.following_schedule(ti.logical_date)
+
+
+def _old_style(date: Recipe) -> Recipe:
+    return lambda ti: as_execution_date(date(ti), getattr(ti.task._dag, "is_airflow_1", False))
 
 
 def _days_on(days: int) -> Recipe:
@@ -143,10 +148,10 @@ _AIRFLOW_2: dict[str, Recipe] = {
     "triggering_dataset_events": lambda ti: TriggeringEvents(ti.dag_run, by_asset=False),
 }
 _DATED_AIRFLOW_2: dict[str, Recipe] = {
-    "execution_date": _DATED["logical_date"],
-    "next_execution_date": _next_date,
-    "prev_execution_date": _previous_date,
-    "prev_execution_date_success": _of_last_success("execution_date"),
+    "execution_date": _old_style(_DATED["logical_date"]),
+    "next_execution_date": _old_style(_next_date),
+    "prev_execution_date": _old_style(_previous_date),
+    "prev_execution_date_success": _old_style(_of_last_success("execution_date")),
     **_as_days("next_", _next_date),
     **_as_days("prev_", _previous_date),
     **_as_days("yesterday_", _days_on(-1)),

@@ -92,6 +92,8 @@ class DAG(TaskGraph, DagSchedule, DagRuns):
         self.dag_display_name = dag_display_name or dag_id
         self.fileloc = full_filepath or _calling_file()
         self.era = _ERAS.get(settings.dag_defaults, self._native_era)
+        if settings.dag_defaults == "airflow1":
+            self.is_airflow_1 = True
 
         self.default_args = snapshot(dict(default_args or {}))
         self.params = ParamsDict(params)
@@ -157,6 +159,10 @@ class DAG(TaskGraph, DagSchedule, DagRuns):
         if self.auto_register and scope.collections and exception[0] is None:
             scope.collections[-1].append(self)
 
+    _dag_id = property(lambda dag: dag.dag_id)
+    has_on_success_callback = property(lambda dag: bool(dag.on_success_callback))
+    has_on_failure_callback = property(lambda dag: bool(dag.on_failure_callback))
+
     @property
     def safe_dag_id(self) -> str:
         return self.dag_id.replace(".", "__dot__")
@@ -221,7 +227,7 @@ class SdkDAG(DAG, metaclass=_EveryDag):
     _tag_collection = set
 
 
-_ERAS: dict[str, Literal[2, 3]] = {"airflow2": 2, "airflow3": 3}
+_ERAS: dict[str, Literal[2, 3]] = {"airflow1": 2, "airflow2": 2, "airflow3": 3}
 
 
 def _calling_file() -> str:

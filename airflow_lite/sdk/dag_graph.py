@@ -30,6 +30,7 @@ class TaskGraph(LoggingMixin):
     task_group: TaskGroup
     start_date: datetime | None
     end_date: datetime | None
+    is_airflow_1 = False
 
     def __init__(self) -> None:
         self.task_dict: dict[str, TaskNode] = {}
@@ -46,6 +47,9 @@ class TaskGraph(LoggingMixin):
         if task._dag is not None and task._dag is not self:
             raise AirflowException(f"{task} is in the DAG {task.dag_id!r}, and cannot be moved.")
         if task_id in self.task_dict or task_id in self.task_group_dict:
+            if self.is_airflow_1 and task_id in self.task_dict:
+                self._merge(task, self.task_dict[task_id])
+                return
             raise DuplicateTaskIdFound(f"The DAG {self.dag_id!r} has a task {task_id!r} already.")
         if len(self.task_dict) >= MOST_TASKS:
             raise AirflowException(f"A DAG may have {MOST_TASKS:,} tasks. Split {self.dag_id!r}.")
@@ -57,6 +61,17 @@ class TaskGraph(LoggingMixin):
         task._dag = cast("DAG", self)
         task.task_group = group = group or self.task_group
         self.task_dict[task_id] = group.children[task_id] = task
+
+    def _merge(self, repeated: TaskNode, first: TaskNode) -> None:
+        """Airflow 1.10 ran the first task of an id, and let later ones add to its edges."""
+        self.log.warning("%s has two tasks %r. Only the first runs.", self, first.task_id)
+        for name in ("_dag", "task_group", "upstream_task_ids", "downstream_task_ids"):
+            setattr(repeated, name, getattr(first, name))
+
+    def _remove_task(self, task_id: str) -> None:
+        """Factories call this, as Airflow has no public way. They remove the edges themselves."""
+        group = self.task_dict.pop(task_id).task_group or self.task_group
+        del group.children[task_id]
 
     def add_tasks(self, tasks: Iterable[TaskNode]) -> None:
         for task in tasks:
@@ -173,6 +188,13 @@ class TaskGraph(LoggingMixin):
             ordered.append(self.task_dict[heapq.heappop(ready)])
             sorter.done(ordered[-1].task_id)
         return ordered
+
+    def check_cycle(self) -> bool:
+        """Raises if there is one."""
+        self.topological_sort()
+        return False
+
+    test_cycle = check_cycle
 
 
 def check_cycle(dag: TaskGraph) -> None:

@@ -85,17 +85,21 @@ class DagRun(RecordView, LoggingMixin, metaclass=Stored):
         execution_end_date: Any = None,
         *,
         logical_date: Any = None,
+        logical_start_date: Any = None,
+        logical_end_date: Any = None,
     ) -> list[DagRun]:
         """Return the matching runs, the earliest logical date first."""
         if not dag_id:
             dag_id = ask(DagIdsWithRuns())
+        earliest = execution_start_date or logical_start_date
+        latest = execution_end_date or logical_end_date
         filters: dict[str, Any] = {
             "run_ids": as_list(run_id),
             "dates": [stored_date(date) for date in as_list(execution_date or logical_date)],
             "states": [RunState(one) for one in as_list(state)],
             "run_types": [RunType(one) for one in as_list(run_type)],
-            "earliest": execution_start_date and stored_date(execution_start_date),
-            "latest": execution_end_date and stored_date(execution_end_date),
+            "earliest": earliest and stored_date(earliest),
+            "latest": latest and stored_date(latest),
         }
         given = {name: value for name, value in filters.items() if value}
         return [
@@ -107,8 +111,10 @@ class DagRun(RecordView, LoggingMixin, metaclass=Stored):
         ]
 
     @staticmethod
-    def generate_run_id(run_type: str, execution_date: datetime) -> str:
-        return f"{run_type}__{execution_date.isoformat()}"
+    def generate_run_id(
+        run_type: str, execution_date: Any = None, logical_date: Any = None, run_after: Any = None
+    ) -> str:
+        return f"{run_type}__{(run_after or logical_date or execution_date).isoformat()}"
 
     @property
     def consumed_dataset_events(self) -> list[Any]:

@@ -78,9 +78,15 @@ class DagSchedule:
         )
 
     def iter_dagrun_infos_between(
-        self, earliest: datetime | None, latest: datetime
+        self, earliest: datetime | None, latest: datetime, *, align: bool = True
     ) -> Iterator[DagRunInfo]:
+        """Without `align`, a shorter interval comes first if `earliest` is between two runs."""
         first = convert_to_utc(earliest) or self.time_restriction().earliest
+        if first and not align:
+            info = next(self.iter_dagrun_infos_between(first, latest), None)
+            if info is None or info.logical_date != first:
+                end = info.data_interval.start if info else convert_to_utc(latest)
+                yield DagRunInfo.interval(first, end)
         restriction, last = TimeRestriction(first, convert_to_utc(latest), True), None
         while info := self.timetable.next_dagrun_info(
             last_automated_data_interval=last, restriction=restriction

@@ -60,6 +60,16 @@ def _params_for(arguments: Mapping[str, Any], defaults: Mapping[str, Any]) -> An
     return merged | dict(defaults.get("params") or {}) | dict(own.items())
 
 
+def _named(operator_class: type, init: Any, args: tuple[Any, ...]) -> dict[str, Any]:
+    """In Airflow 1.10, an `__init__` without `@apply_defaults` could be called by position."""
+    names = parameters_of(init).positional[1:]
+    if len(args) > len(names) or init.__module__.startswith("airflow_lite."):
+        raise AirflowException(
+            f"{operator_class.__name__} takes keyword arguments only, such as task_id='name'."
+        )
+    return dict(zip(names, args, strict=False))
+
+
 def taking_defaults(init: Callable[..., None], names: Iterable[str] = ()) -> Callable[..., None]:
     """Wrap an `__init__` so that the parameters that it names are filled from `default_args`."""
     accepted = frozenset(names or parameters_of(init).names[1:])
@@ -69,9 +79,7 @@ def taking_defaults(init: Callable[..., None], names: Iterable[str] = ()) -> Cal
     @wraps(init)
     def init_with_defaults(self: Any, *args: Any, **kwargs: Any) -> None:
         if args:
-            raise AirflowException(
-                f"{type(self).__name__} takes keyword arguments only, such as task_id='name'."
-            )
+            kwargs = dict(**_named(type(self), init, args), **kwargs)
         if defaults := defaults_for(kwargs):
             for name in fillable.intersection(defaults):
                 kwargs.setdefault(name, defaults[name])

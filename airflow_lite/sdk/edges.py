@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 class Linkable:
     """Anything that can stand beside `>>`: a task, a group, a task's output or a label."""
 
+    _preceding: tuple[TaskNode, ...] = ()
+    """The tasks that were linked to it while it was empty."""
+
     @property
     def roots(self) -> Sequence[TaskNode]:
         """The tasks that an incoming edge leads to."""
@@ -80,8 +83,10 @@ def _link(upstream: Linkable, downstream: Linkable, label: Label | None) -> None
         for other in upstream.before:
             _link(other, downstream, upstream)
     else:
-        roots = downstream.roots
-        for first in upstream.leaves:
+        roots, leaves = downstream.roots, upstream.leaves
+        if not roots:
+            downstream._preceding += tuple(leaves)
+        for first in leaves:
             for second in roots:
                 first.add_edge(second, label.label if label else None)
 

@@ -126,3 +126,24 @@ class State:
     success_states = states.SUCCEEDED
     finished_dr_states = frozenset(RunState) - states.ACTIVE_RUN
     unfinished_dr_states = states.ACTIVE_RUN
+
+    state_color: dict[Any, str] = {
+        NONE: "lightblue",
+        SCHEDULED: "tan",
+        QUEUED: "gray",
+        RUNNING: "lime",
+        SUCCESS: "green",
+        RESTARTING: "violet",
+        FAILED: "red",
+        UP_FOR_RETRY: "gold",
+        UP_FOR_RESCHEDULE: "turquoise",
+        UPSTREAM_FAILED: "orange",
+        SKIPPED: "hotpink",
+        DEFERRED: "mediumpurple",
+        REMOVED: "lightgrey",
+    }
+    """Callbacks colour their messages with these."""
+
+    @classmethod
+    def color(cls, state: str | None) -> str:
+        return cls.state_color.get(state, "white")

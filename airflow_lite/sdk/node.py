@@ -21,6 +21,13 @@ if TYPE_CHECKING:
     from airflow_lite.sdk.task_group import TaskGroup
 
 
+class _Output:
+    """Not a property, because operators from Airflow 1.10 set an `output` of their own."""
+
+    def __get__(self, task: Any, owner: type) -> Any:
+        return self if task is None else PlainXComArg(task)
+
+
 class TaskNode(TaskOptions, Linkable, LoggingMixin):
     task_id: str
     upstream_task_ids: set[str]
@@ -118,9 +125,9 @@ class TaskNode(TaskOptions, Linkable, LoggingMixin):
         merged.update(self._own_params or {})
         return merged
 
-    @property
-    def output(self) -> PlainXComArg:
-        return PlainXComArg(self)
+    output = _Output()
+    _upstream_task_ids = property(lambda task: task.upstream_task_ids)
+    _downstream_task_ids = property(lambda task: task.downstream_task_ids)
 
     @property
     def roots(self) -> Sequence[TaskNode]:

@@ -211,7 +211,10 @@ def _end_as_triggered(context: Any, state: str, xcoms: dict[str, Any]) -> None:
 def _declare_options(init: Callable[..., None]) -> Callable[..., None]:
     """Libraries that generate DAGs read the signature to learn which arguments there are."""
     *named, _, rest = inspect.signature(init).parameters.values()
-    defaults = {name: vars(TaskOptions).get(name) for name in OPTIONS}
+    defaults = {
+        name: None if name.endswith("_callback") else vars(TaskOptions).get(OPTIONS[name])
+        for name in OPTIONS
+    }
     options = [
         inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default)
         for name, default in defaults.items()

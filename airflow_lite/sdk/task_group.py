@@ -157,6 +157,8 @@ class TaskGroup(Linkable):
     def leaves(self) -> list[TaskNode]:
         """What follows a group waits for its work, and not for its teardown tasks."""
         members = {task.task_id: task for task in self}
+        if not members and self.dag.era == 3:  # Airflow 3 links across an empty group.
+            return list(self._preceding)
         pending = [t for t in members.values() if members.keys().isdisjoint(t.downstream_task_ids)]
         last: dict[str, TaskNode] = {}
         for task in pending:

@@ -45,6 +45,7 @@ class TaskInstanceKey(NamedTuple):
 class TaskInstance(RecordView, XComMethods, StateQueries, LoggingMixin, metaclass=Stored):
     record: InstanceRecord
     state: TaskState | None
+    pid: int | None
     task: Any = None
     launch: Launch | None = None
     """Set on the instance that this process runs."""
@@ -132,6 +133,10 @@ class TaskInstance(RecordView, XComMethods, StateQueries, LoggingMixin, metaclas
     @property
     def executor_config(self) -> Any:
         return self.task.executor_config if self.task else {}
+
+    @property
+    def run_as_user(self) -> str | None:
+        return self.task.run_as_user if self.task else None
 
     @property
     def is_mapped(self) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 from airflow_lite.config.settings import Settings, current_settings
 from airflow_lite.core.errors import suggestion
 from airflow_lite.core.spec import DEFAULT_POOL
-from airflow_lite.sdk.default_args import accepted_arguments
+from airflow_lite.sdk.default_args import accepted_arguments, snapshot
 from airflow_lite.sdk.enums import TriggerRule, WeightRule
 from airflow_lite.sdk.exceptions import AirflowException
 from airflow_lite.sdk.priority import as_strategy
@@ -36,6 +36,24 @@ class _FreshDefault:
     def __get__(self, instance: object, owner: type) -> Any:
         value = self._make()
         return value if instance is None else vars(instance).setdefault(self._name, value)
+
+
+class _Callbacks:
+    """Airflow 3 keeps a task's callbacks in a list, and Airflow 2 as they were given."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, task: Any, owner: type) -> Any:
+        if task is None:
+            return None
+        given = task.__dict__.get(self._name)
+        if type(given) is not list and task._dag is not None and task._dag.era == 3:
+            given = task.__dict__[self._name] = as_list(given or None)
+        return given
+
+    def __set__(self, task: Any, value: Any) -> None:
+        task.__dict__[self._name] = value
 
 
 class TaskOptions:
@@ -65,11 +83,11 @@ class TaskOptions:
     execution_timeout: Any = _FromSettings(
         lambda s: timedelta(seconds=s.default_task_execution_timeout) or None
     )
-    on_execute_callback: Any = None
-    on_failure_callback: Any = None
-    on_success_callback: Any = None
-    on_retry_callback: Any = None
-    on_skipped_callback: Any = None
+    on_execute_callback: Any = _Callbacks()
+    on_failure_callback: Any = _Callbacks()
+    on_success_callback: Any = _Callbacks()
+    on_retry_callback: Any = _Callbacks()
+    on_skipped_callback: Any = _Callbacks()
     trigger_rule: str = TriggerRule.ALL_SUCCESS
     resources: Any = None
     run_as_user: str | None = None
@@ -95,6 +113,20 @@ class TaskOptions:
     _task_display_name: str | None = None
     _own_params: Any = None
     provide_context: bool = False
+
+    has_on_execute_callback = property(lambda task: bool(task.on_execute_callback))
+    has_on_failure_callback = property(lambda task: bool(task.on_failure_callback))
+    has_on_success_callback = property(lambda task: bool(task.on_success_callback))
+    has_on_retry_callback = property(lambda task: bool(task.on_retry_callback))
+    has_on_skipped_callback = property(lambda task: bool(task.on_skipped_callback))
+
+    @property
+    def task_concurrency(self) -> int | None:
+        return self.max_active_tis_per_dag
+
+    @task_concurrency.setter
+    def task_concurrency(self, limit: int | None) -> None:
+        self.max_active_tis_per_dag = limit
 
 
 def as_duration(value: Any, name: str) -> timedelta:
@@ -155,6 +187,11 @@ _CHECKS: dict[str, Callable[[Any, str], Any]] = {
     **dict.fromkeys(("start_date", "end_date"), _utc_date),
     **dict.fromkeys(("retries", "priority_weight"), _whole_number),
     **dict.fromkeys(("inlets", "outlets"), lambda value, name: as_list(value)),
+    **{
+        name: lambda value, name: snapshot(value)  # A task may append to its own list.
+        for name in TaskOptions.__annotations__
+        if name.endswith("_callback")
+    },
     "params": _own_copy,
     "pool_slots": _slots,
     "trigger_rule": _choice({n.lower(): rule for n, rule in TriggerRule.__members__.items()}),
@@ -180,7 +217,8 @@ def set_options(task: TaskOptions, options: dict[str, Any]) -> None:
     stored = task.__dict__
     for name, value in options.items():
         if name not in OPTIONS:
-            if not current_settings().allow_illegal_arguments:
+            settings = current_settings()
+            if not (settings.allow_illegal_arguments or settings.dag_defaults == "airflow1"):
                 raise unknown_argument(type(task), name)
         elif value is not None:
             stored[OPTIONS[name]] = _CHECKS[name](value, name) if name in _CHECKS else value

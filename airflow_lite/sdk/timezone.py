@@ -1,6 +1,7 @@
 """`airflow.utils.timezone`. A date that names no zone is in `[core] default_timezone`."""
 
 import datetime as dt
+import re
 from typing import Any, overload
 
 import pendulum
@@ -13,6 +14,46 @@ from airflow_lite.core.clock import Zone, utcnow
 __all__ = ["UTC", "utc", "utcnow"]
 
 utc = UTC = pendulum.UTC
+
+
+class _ExecutionDate(DateTime):
+    """Files from Airflow 1.10 give `format` the patterns of `strftime`, as pendulum 1 took them."""
+
+    def format(self, fmt: str, locale: str | None = None, formatter: str | None = None) -> str:
+        is_classic = formatter != "alternative" and re.search("%-?[A-Za-z]", fmt)
+        return self.strftime(fmt) if is_classic else super().format(fmt, locale)
+
+    def __repr__(self) -> str:
+        return super().__repr__().replace(type(self).__name__, "DateTime")
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        """The interpreter that unpickles it may not have airflow-lite."""
+        return DateTime, super().__reduce_ex__(protocol)[1]
+
+
+class _Pendulum1Day(int):
+    """Sunday is 0. It still equals the constant of its name, such as `pendulum.SUNDAY`."""
+
+    __hash__, __ne__ = int.__hash__, object.__ne__
+
+    def __eq__(self, other: object) -> bool:
+        return int(self) == ((other + 1) % 7 if isinstance(other, pendulum.WeekDay) else other)
+
+
+class _Pendulum1Date(_ExecutionDate):
+    def __str__(self) -> str:
+        return self.isoformat()
+
+    @property
+    def day_of_week(self) -> Any:
+        return _Pendulum1Day(self.isoweekday() % 7)
+
+
+def as_execution_date(at: DateTime | None, is_airflow_1: bool) -> DateTime | None:
+    kind = _Pendulum1Date if is_airflow_1 else _ExecutionDate
+    return at and kind(
+        at.year, at.month, at.day, at.hour, at.minute, at.second, at.microsecond, at.tzinfo
+    )
 
 
 def parse_timezone(name: str | int) -> Timezone | FixedTimezone:

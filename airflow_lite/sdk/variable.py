@@ -25,6 +25,7 @@ class Variable(metaclass=Stored):
         key: str,
         default_var: Any = NOTSET,
         deserialize_json: bool = False,
+        session: Any = None,
         *,
         default: Any = NOTSET,
     ) -> Any:
@@ -51,6 +52,8 @@ class Variable(metaclass=Stored):
         serialize_json: bool = False,
         session: Any = None,
     ) -> None:
+        if isinstance(description, bool):  # Airflow 1.10's third argument
+            description, serialize_json = None, description
         text = json.dumps(value, indent=2) if serialize_json else str(value)
         _mask(key, text)
         ask(SetVariable(key, text, description))
@@ -59,6 +62,8 @@ class Variable(metaclass=Stored):
     def setdefault(
         cls, key: str, default: Any, description: str | None = None, deserialize_json: bool = False
     ) -> Any:
+        if isinstance(description, bool):  # Airflow 1.10's third argument
+            description, deserialize_json = None, description
         with suppress(VariableNotFound):
             return cls.get(key, deserialize_json=deserialize_json)
         if default is None:
@@ -106,5 +111,5 @@ class VariableAccessor:
             raise AttributeError(key)
         return self.get(key)
 
-    def get(self, key: str, default: Any = NOTSET) -> Any:
-        return Variable.get(key, default, self._is_json)
+    def get(self, key: str, default: Any = NOTSET, default_var: Any = NOTSET) -> Any:
+        return Variable.get(key, default_var, self._is_json, default=default)

@@ -168,7 +168,8 @@ class XComMethods:
         values: dict[str, list[Any]] = {task_id: [] for task_id in tasks or ()}
         for record in records:
             values.setdefault(record.task_id, []).append(value_of(dag_id, record))
-        missing = [default] if is_airflow_3 else []
+        keeps_gaps = is_airflow_3 or current_settings().dag_defaults == "airflow1"
+        missing = [default] if keeps_gaps else []
         return [value for of_task in values.values() for value in of_task or missing]
 
     axcom_push, axcom_pull = awaitable("xcom_push"), awaitable("xcom_pull")

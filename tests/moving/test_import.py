@@ -42,7 +42,7 @@ def test_a_history_arrives_whole_and_the_schedule_goes_on(deployment, old, major
     assert (first[-6:], second[-6:]) == ("1.log\n", "2.log\n")
     values = deployment.query("SELECT DISTINCT value FROM xcom WHERE key = 'shape'")
     assert [decode(text) for (text,) in values] == [[2, 3] if major == 1 else (2, 3)]
-    assert f"dag_defaults = airflow{max(major, 2)}" in (deployment.home / "airflow.cfg").read_text()
+    assert f"dag_defaults = airflow{major}" in (deployment.home / "airflow.cfg").read_text()
     checks.goes_on_with_the_next_interval(deployment)
 
 

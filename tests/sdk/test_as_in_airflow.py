@@ -3,6 +3,7 @@
 import copy
 from datetime import UTC, datetime, timedelta
 
+import jinja2
 import pendulum
 import pytest
 from airflow.datasets import Dataset, Metadata
@@ -254,3 +255,14 @@ def test_a_runs_type_is_read_from_its_id(run_id, kind):
     from airflow.utils.types import DagRunType
 
     assert DagRunType.from_run_id(run_id) == kind
+
+
+def test_a_macro_can_render_text_with_the_whole_context(result):
+    @jinja2.pass_context
+    def again(context, text):
+        assert dict(context.items())["ds"] in context.values()
+        return context.environment.from_string(text).render(**context)
+
+    with DAG("d", params={"path": "/in/{{ ds }}"}, user_defined_macros={"again": again}):
+        echo = PythonOperator(task_id="e", python_callable=str, op_args=["{{again(params.path)}}"])
+    assert result(echo) == "/in/2024-01-01"

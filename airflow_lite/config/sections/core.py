@@ -72,10 +72,10 @@ class CoreSettings:
     )
     dag_defaults = Option(
         "core.dag_defaults",
-        one_of("auto", "airflow2", "airflow3"),
+        one_of("auto", "airflow1", "airflow2", "airflow3"),
         "auto",
         "Whose defaults DAGs get. auto gives Airflow 3's to DAGs built from airflow.sdk, and "
-        "Airflow 2's to the rest; airflow2 and airflow3 apply to all.",
+        "Airflow 2's to the rest; airflow1, airflow2 and airflow3 apply to all.",
     )
     fernet_key = Option(
         "core.fernet_key",

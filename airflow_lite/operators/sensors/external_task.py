@@ -18,6 +18,8 @@ from airflow_lite.operators.triggers.external_task import WorkflowTrigger
 from airflow_lite.sdk.backend import ask
 from airflow_lite.sdk.callables import determine_kwargs, parameters_of
 from airflow_lite.sdk.context import Context
+from airflow_lite.sdk.context_values import KNOWN_CONTEXT_KEYS
+from airflow_lite.sdk.enums import State
 from airflow_lite.sdk.exceptions import AirflowException, AirflowSkipException
 from airflow_lite.sdk.timezone import as_moment
 
@@ -85,7 +87,7 @@ class ExternalTaskSensor(BaseSensorOperator):
             )
         is_for_tasks = self.external_task_ids or self.external_task_group_id
         valid = [None, *TaskState] if is_for_tasks else [*RunState]
-        if unknown := [state for state in given if state not in valid]:
+        if unknown := [state for state in given if state not in (*valid, State.SHUTDOWN)]:
             raise ValueError(
                 f"Sensor {self.task_id!r} waits for {'tasks' if is_for_tasks else 'a run'}, whose "
                 f"states are {', '.join(map(str, valid))}, but not {unknown[0]!r}."
@@ -182,8 +184,10 @@ class ExternalTaskSensor(BaseSensorOperator):
 
 
 def _call_with_date(function: Callable[..., Any], date: datetime, context: Context) -> Any:
-    positional = parameters_of(function).positional
-    if positional[1:] == ("context",):  # Airflow 1.10's form.
+    parameters = parameters_of(function)
+    positional, second = parameters.positional, parameters.required[1:2]
+    takes_context = second and second == positional[1:] and second[0] not in KNOWN_CONTEXT_KEYS
+    if takes_context or positional[1:] == ("context",):  # Airflow 1.10's form.
         return function(date, context)
     others = context.copy()
     if positional and positional[0] in others:

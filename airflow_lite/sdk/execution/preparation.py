@@ -27,6 +27,7 @@ def launched_instance(dag: DAG, launch: Launch) -> TaskInstance:
     run = DagRun(_with_interval(dag, launch.run), dag)
     ti = TaskInstance.of(launch.instance, dag.get_task(launch.instance.task_id), run)
     ti.launch, ti.test_mode, ti.state = launch, launch.test_mode, TaskState.RUNNING
+    ti.pid = os.getpid()
     ti.next_method = launch.deferral.method if launch.deferral else None
     return ti
 

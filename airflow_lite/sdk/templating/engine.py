@@ -18,7 +18,22 @@ from airflow_lite.sdk.macros import FILTERS
 from airflow_lite.sdk.templating.trigger_text import PieceRenderer
 
 
+class _MacroContext(jinja2.runtime.Context):
+    """What a `@pass_context` macro gets. Jinja's own methods need the names in a real dict."""
+
+    def keys(self) -> Any:
+        return self.get_all().keys()
+
+    def values(self) -> Any:
+        return self.get_all().values()
+
+    def items(self) -> Any:
+        return self.get_all().items()
+
+
 class _TextEnvironment(SandboxedEnvironment):
+    context_class = _MacroContext
+
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
         """Airflow's templates may read names that start with one underscore."""
         return not is_internal_attribute(obj, attr)
@@ -65,7 +80,8 @@ class _Place(NamedTuple):
         own = (dag and dag.folder) or str(current_settings().dags_folder)
         more = dag and dag.template_searchpath
         folders = (own, *map(str, [more] if isinstance(more, str) else more or ()))
-        return cls(folders, (dag and dag.template_undefined) or jinja2.StrictUndefined)
+        undefined = jinja2.Undefined if dag and dag.is_airflow_1 else jinja2.StrictUndefined
+        return cls(folders, (dag and dag.template_undefined) or undefined)
 
     def options(self) -> dict[str, Any]:
         loader = jinja2.FileSystemLoader(self.folders, encoding="utf-8-sig")

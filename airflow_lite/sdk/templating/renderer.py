@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from airflow_lite.sdk.params import DagParam
 from airflow_lite.sdk.templating import trigger_text
-from airflow_lite.sdk.xcom_arg import LazyItems, Resolvable
+from airflow_lite.sdk.xcom_arg import LazyItems, PlainXComArg, Resolvable
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -89,7 +89,11 @@ class Renderer:
             return self._render_text(value)
         if isinstance(value, Resolvable):
             resolved = value.resolve(self._context)
-            return list(resolved) if isinstance(resolved, LazyItems) else resolved
+            if not isinstance(resolved, LazyItems):
+                return resolved
+            # In Airflow 2, the output of a mapped task that left no results is None.
+            is_output = isinstance(value, PlainXComArg) and self._dag and self._dag.era == 2
+            return list(resolved) or (None if is_output else [])
         if isinstance(value, dict):
             return {key: self.render(item) for key, item in value.items()}
         if isinstance(value, tuple):
