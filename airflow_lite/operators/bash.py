@@ -4,7 +4,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, cached_property
 from tempfile import NamedTemporaryFile
 from typing import Any
 
@@ -22,10 +22,15 @@ _LONGEST_ARGUMENT = 100_000
 """Linux refuses a single argument of more than 128 KiB."""
 
 
+@cache
+def _find_bash(path: str | None) -> str:
+    return shutil.which("bash", path=path) or "bash"
+
+
 @contextmanager
 def bash_arguments(script: str) -> Iterator[list[str]]:
     """Give the command line that runs `script`, however long it is."""
-    bash = shutil.which("bash") or "bash"
+    bash = _find_bash(os.environ.get("PATH"))
     encoded = script.encode(errors="surrogateescape")  # The locale may be ASCII.
     if len(encoded) <= _LONGEST_ARGUMENT:
         yield [bash, "-c", os.fsdecode(encoded)]
