@@ -29,8 +29,8 @@ Unavailable = (OperationalError, InterfaceError)
 Refused = (DataError, IntegrityError, OverflowError)
 """What storing a value that does not fit raises. Trying again cannot succeed."""
 
-_BALLAST_BYTES = 6_300_000
-"""The log's 1,000 pages, and the 2 MB that SQLite keeps in memory."""
+_LOG_BYTES = 4_200_000
+"""SQLite starts its log over after 1,000 pages."""
 _LOCK_PLANNING = Prepared(select(tables.leader.c.job_id).with_for_update())
 
 
@@ -87,10 +87,16 @@ class Store:
 
     def reserve_log(self) -> None:
         """Grow SQLite's write-ahead log now, since a commit that grows it takes twice as long."""
-        if not self.server:
-            with suppress(*Unavailable), self.writing() as db:
-                db.exec_driver_sql(f"CREATE TABLE ballast AS SELECT zeroblob({_BALLAST_BYTES})")
-                db.rollback()
+        if self.server:
+            return
+        with suppress(*Unavailable), self.writing() as db:
+            usual = db.exec_driver_sql("PRAGMA cache_size").scalar()
+            db.exec_driver_sql("PRAGMA cache_size = 10")  # Or the pages would stay in memory.
+            try:
+                db.exec_driver_sql(f"CREATE TABLE ballast AS SELECT zeroblob({_LOG_BYTES})")
+            finally:
+                db.exec_driver_sql(f"PRAGMA cache_size = {usual}")
+            db.rollback()
 
     def shared_now(self, db: Db) -> datetime:
         """Return the time that heartbeats are in. The clocks of machines differ."""
