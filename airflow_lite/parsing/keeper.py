@@ -101,8 +101,7 @@ class Keeper:
         digest = report.digest
         is_news = self._digests.get(fileloc) != digest or fileloc in self._broken
         if is_news and self._news_due == math.inf:
-            self._news_due = time.monotonic() + _GATHER_SECONDS
-            self._host.loop.after(_GATHER_SECONDS, lambda: None)
+            self._news_due = self._host.loop.wake_in(_GATHER_SECONDS)
         self._digests[fileloc] = digest
         self._cancel_next_parse(fileloc)
         interval = max(self._settings.min_file_process_interval, _SHORTEST_INTERVAL_SECONDS)

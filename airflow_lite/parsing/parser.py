@@ -88,7 +88,7 @@ class _Parse:
         self._parser, self._fileloc, self._loop = parser, fileloc, parser.host.loop
         self._began = time.monotonic()
         order = Parse(fileloc, may_stay=expected is not None)
-        template = parser.host.templates.for_evaluating(fileloc)
+        template = parser.host.templates.for_evaluating(fileloc) if order.may_stay else None
         used = parser.shared.take(template) if order.may_stay else None
         self._child = parser.host.start(order, self._hear, self._on_exit, child=used and used.child)
         self._process = used or Shared(self._child, template, self._began)

@@ -56,6 +56,10 @@ class Loop:
         heapq.heappush(self._timers, timer)
         return timer
 
+    def wake_in(self, seconds: float) -> float:
+        """End a wait after that time, and return the moment by the monotonic clock."""
+        return self.after(seconds, lambda: None).due
+
     def every(self, seconds: float, action: Action) -> None:
         def repeat() -> None:
             self.after(seconds, repeat)

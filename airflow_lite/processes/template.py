@@ -14,7 +14,7 @@ from airflow_lite.processes.child import Child
 from airflow_lite.processes.loop import Loop
 from airflow_lite.wire.messages import BecomeTemplate, Exited, Fork, Forked, Ready, Unfit
 
-_CORES = os.cpu_count() or 1
+CORES = os.cpu_count() or 1
 _BUSY_SECONDS = 0.1
 _BATCH = 4
 """Forks in a row share the cost of waking the template, and of the pages that it then copies."""
@@ -80,7 +80,7 @@ class Template:
     def _restock(self, count: int, is_for_a_try: bool) -> None:
         if not self._spares and not self.is_retired:
             at_work = sum(not child.is_over for child in self._children.values())
-            self._fork(count, warms_up=is_for_a_try and at_work < _CORES)
+            self._fork(count, warms_up=is_for_a_try and at_work < CORES)
 
     def _fork(self, count: int, *, warms_up: bool) -> None:
         pairs = {next(self._numbers): socket.socketpair() for _ in range(count)}

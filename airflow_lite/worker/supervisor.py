@@ -5,7 +5,6 @@ database is away, stays here and in the journals until it can.
 """
 
 import logging
-import os
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -13,6 +12,7 @@ from contextlib import suppress
 from airflow_lite.core.launch import Callback, Launch, Outcome, Started
 from airflow_lite.core.states import TaskState
 from airflow_lite.processes.host import Host
+from airflow_lite.processes.template import CORES
 from airflow_lite.store import callbacks, jobs, launches, results
 from airflow_lite.store.database import Db, Refused, Unavailable
 from airflow_lite.wire.messages import Load, Offer
@@ -26,7 +26,7 @@ from airflow_lite.worker.watch import Watch
 log = logging.getLogger(__name__)
 
 _TICK_SECONDS = 1
-_CROWD = 2 * (os.cpu_count() or 1)
+_CROWD = 2 * CORES
 _GATHER_SECONDS = 0.015
 _START_DELAY_SECONDS = 0.2
 """How long a start waits to be stored, in case its result comes soon and can share the commit."""
@@ -157,8 +157,7 @@ class Supervisor:
             self._starting.add(launch.token)
             self._attend(launch, self._tickets.pop(launch.token)).start()
         if claimed and len(self._starting) > _CROWD:
-            self._crowded_until = time.monotonic() + _GATHER_SECONDS
-            self._host.loop.after(_GATHER_SECONDS, lambda: None)
+            self._crowded_until = self._host.loop.wake_in(_GATHER_SECONDS)
         for watch in (*ended, *finished, *self._tickets.values()):
             if watch.token in due:
                 self._follow_ups.after_task(watch, due[watch.token])
@@ -212,8 +211,7 @@ class Supervisor:
     def _on_started(self, attempt: Attempt, started: Started) -> None:
         self._starting.discard(attempt.launch.token)
         if not self._starts:
-            self._starts_due = time.monotonic() + _START_DELAY_SECONDS
-            self._host.loop.after(_START_DELAY_SECONDS, lambda: None)
+            self._starts_due = self._host.loop.wake_in(_START_DELAY_SECONDS)
         self._starts[attempt.launch.token] = started
 
     def _on_ended(self, attempt: Attempt, outcome: Outcome) -> None:
