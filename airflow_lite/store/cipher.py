@@ -1,7 +1,9 @@
 """Encrypts secrets at rest."""
 
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from airflow_lite.config.keys import generated_key
 from airflow_lite.config.settings import Settings
@@ -9,6 +11,8 @@ from airflow_lite.core.errors import UserError
 
 if TYPE_CHECKING:
     from cryptography.fernet import MultiFernet
+
+Record = TypeVar("Record")
 
 
 class Cipher:
@@ -42,3 +46,12 @@ class Cipher:
                 f"{what} was encrypted with another key. Add that key to [core] fernet_key, "
                 "or store the value again."
             ) from None
+
+
+def decryptable(
+    rows: Iterable[Any], read: Callable[[Any, Cipher], Record], cipher: Cipher
+) -> Iterator[Record]:
+    """Yield the record of each row, except those that were encrypted with a key that is lost."""
+    for row in rows:
+        with suppress(UserError):
+            yield read(row, cipher)

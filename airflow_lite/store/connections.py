@@ -4,7 +4,7 @@ import msgspec
 from sqlalchemy import bindparam, delete, insert, select, update
 
 from airflow_lite.core.records import ConnectionRecord
-from airflow_lite.store.cipher import Cipher
+from airflow_lite.store.cipher import Cipher, decryptable
 from airflow_lite.store.database import Db, Row
 from airflow_lite.store.names import check_name
 from airflow_lite.store.prepared import Prepared
@@ -26,6 +26,10 @@ def ids(db: Db) -> list[str]:
 def all_connections(db: Db, cipher: Cipher) -> list[ConnectionRecord]:
     rows = db.execute(select(connection).order_by(connection.c.conn_id))
     return [_record(row, cipher) for row in rows]
+
+
+def all_readable(db: Db, cipher: Cipher) -> list[ConnectionRecord]:
+    return list(decryptable(db.execute(select(connection)), _record, cipher))
 
 
 def put(db: Db, record: ConnectionRecord, cipher: Cipher) -> None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, insert, select, update
 
-from airflow_lite.store.cipher import Cipher
+from airflow_lite.store.cipher import Cipher, decryptable
 from airflow_lite.store.database import Db, Row
 from airflow_lite.store.names import check_name
 from airflow_lite.store.prepared import Prepared
@@ -30,6 +30,10 @@ def keys(db: Db) -> list[str]:
 
 def all_variables(db: Db, cipher: Cipher) -> list[VariableRecord]:
     return [_record(row, cipher) for row in db.execute(select(variable).order_by(variable.c.key))]
+
+
+def all_readable(db: Db, cipher: Cipher) -> list[VariableRecord]:
+    return list(decryptable(db.execute(select(variable)), _record, cipher))
 
 
 def put(db: Db, record: VariableRecord, cipher: Cipher) -> None:
