@@ -6,6 +6,7 @@ import pendulum
 from jinja2 import StrictUndefined, TemplateError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from airflow_lite.core.days import ds_add
 from airflow_lite.core.errors import UserError
 from airflow_lite.core.records import RunRecord
 
@@ -19,7 +20,7 @@ def render_date(template: str, run: RunRecord) -> datetime:
         "data_interval_end": pendulum.instance(run.data_interval_end or date),
         "ds": date.to_date_string(),
         "ts": date.isoformat(),
-        "macros": {"timedelta": timedelta, "datetime": datetime, "ds_add": _ds_add},
+        "macros": {"timedelta": timedelta, "datetime": datetime, "ds_add": ds_add},
     }
     try:
         source = ImmutableSandboxedEnvironment(undefined=StrictUndefined).from_string(template)
@@ -31,8 +32,3 @@ def render_date(template: str, run: RunRecord) -> datetime:
             "or with --exclude-subdags."
         ) from None
     return pendulum.instance(moment)
-
-
-def _ds_add(ds: str, days: int) -> str:
-    """The supervisor clears too, and may not import the macros of `sdk`."""
-    return (datetime.fromisoformat(ds) + timedelta(days)).date().isoformat()

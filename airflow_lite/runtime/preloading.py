@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from airflow_lite.config.installed_providers import MODULE_PREFIX, installed
+from airflow_lite.core.states import TaskState
 from airflow_lite.runtime.footprint import descriptors
 from airflow_lite.runtime.loader import Loader
 from airflow_lite.sdk.backend import use_backend
@@ -36,7 +37,7 @@ def first_unfit(libraries: tuple[str, ...], loader: Loader) -> str | None:
     if any(name.startswith(MODULE_PREFIX) for name in libraries):
         installed()  # Or each task would list them again to find a hook.
     # `logging` asks this of each argument. Importing has emptied the cache of the answers.
-    for kind in (str, int, float, list, tuple, type(None)):
+    for kind in (str, int, float, list, tuple, type(None), TaskState):
         issubclass(kind, Mapping)
     return None
 

@@ -12,6 +12,7 @@ from typing import Any
 
 import pendulum
 
+from airflow_lite.core.days import ds_add
 from airflow_lite.sdk.plugins import plugins
 
 __all__ = [
@@ -38,13 +39,6 @@ def __getattr__(name: str) -> Any:
     if (of_plugin := plugins().namespace("macros", name)) is not None:
         return SimpleNamespace(**of_plugin)
     raise AttributeError(f"There is no macro {name!r}.{plugins().failures()}")
-
-
-def ds_add(ds: str, days: int) -> str:
-    """Add days to a date written as 2024-01-31."""
-    if not days:
-        return str(ds)
-    return (datetime.strptime(str(ds), "%Y-%m-%d") + timedelta(days)).strftime("%Y-%m-%d")
 
 
 def ds_format(ds: str, input_format: str, output_format: str) -> str:

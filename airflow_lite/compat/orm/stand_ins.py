@@ -5,6 +5,7 @@ from typing import Any
 from sqlalchemy import inspect, inspection, select
 
 from airflow_lite.compat.orm import configured, history
+from airflow_lite.compat.orm.store import own_store
 from airflow_lite.compat.sessions import create_session
 from airflow_lite.sdk.connection import Connection
 from airflow_lite.sdk.dag_run import DagRun
@@ -12,7 +13,7 @@ from airflow_lite.sdk.stored import Stored
 from airflow_lite.sdk.task_instance import TaskInstance
 from airflow_lite.sdk.variable import Variable
 from airflow_lite.sdk.xcom_model import BaseXCom
-from airflow_lite.store import tables
+from airflow_lite.store import tables, variables
 
 _MODELS: dict[type, Any] = {
     Connection: configured.Connection,
@@ -59,8 +60,8 @@ def stored_value(light: Any, column: str) -> Any:
 
 
 def variable_keys() -> list[str]:
-    with create_session(scoped=False) as session:
-        return sorted(session.scalars(select(tables.variable.c.key)))
+    with own_store().reading() as db:
+        return sorted(variables.keys(db))
 
 
 def triggered_by(dag_id: str, run_id: str) -> str | None:

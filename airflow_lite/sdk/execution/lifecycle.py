@@ -123,7 +123,7 @@ class Try:
             with suppress(Exception):  # The list of links may be a property that raises.
                 if ti.task.operator_extra_links or plugins().concern_every_try:
                     ending["extra_links"] = results.link_urls(ti)
-        task_log.info("The task's state is now %s", str(state))
+        task_log.info("The task's state is now %s", state)
         return Outcome(end_date=utcnow(), **ending)
 
     def follow_up(self, state: TaskState | None) -> None:
